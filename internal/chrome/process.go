@@ -1,0 +1,142 @@
+package chrome
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Options say which browser to start, and how.
+type Options struct {
+	Path   string
+	Headed bool
+	Args   []string
+}
+
+// Process is a running browser with a temporary profile.
+type Process struct {
+	// Replies and Commands are the two ends of the debugging pipe. No port is open.
+	Replies, Commands *os.File
+
+	cmd     *exec.Cmd
+	profile string
+	log     tail
+	exited  chan struct{}
+}
+
+var flags = []string{
+	"--remote-debugging-pipe",
+	"--no-first-run", "--no-default-browser-check", "--no-startup-window",
+	"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad",
+	"--disable-default-apps", "--disable-search-engine-choice-screen", "--disable-dev-shm-usage",
+	"--password-store=basic", "--use-mock-keychain",
+	// A tab that is not in front must keep working, and so must a page that gets input at once.
+	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows",
+	"--disable-renderer-backgrounding", "--disable-ipc-flooding-protection", "--disable-hang-monitor",
+	"--allow-pre-commit-input", "--disable-popup-blocking", "--disable-smooth-scrolling",
+	// A page restored from this cache reports no load.
+	"--disable-back-forward-cache",
+	"--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding",
+}
+
+var headlessFlags = []string{
+	"--headless", "--hide-scrollbars", "--mute-audio", "--disable-gpu",
+	// Without a mouse, pages switch to their touch layout.
+	"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+}
+
+// Start starts a browser. It exits by itself when the pipe closes, even if this process is killed.
+func Start(options Options) (*Process, error) {
+	path, err := Find(options.Path, options.Headed)
+	if err != nil {
+		return nil, err
+	}
+	p := &Process{exited: make(chan struct{})}
+	if p.profile, err = os.MkdirTemp("", "pagelens-profile-"); err != nil {
+		return nil, err
+	}
+	args := append([]string{"--user-data-dir=" + p.profile}, flags...)
+	if !options.Headed {
+		args = append(args, headlessFlags...)
+	}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox") // Chromium does not start as root otherwise
+	}
+	p.cmd = exec.Command(path, append(args, options.Args...)...)
+	p.cmd.Stderr = &p.log
+	p.cmd.WaitDelay = 50 * time.Millisecond // helpers inherit stderr
+	if err := p.start(); err != nil {
+		return nil, errors.Join(fmt.Errorf("starting %s: %w", path, err), os.RemoveAll(p.profile))
+	}
+	go func() {
+		_ = p.cmd.Wait() // the pipe tells of the end, and the log of its reason
+		close(p.exited)
+	}()
+	return p, nil
+}
+
+func (p *Process) start() error {
+	itsCommands, commands, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer itsCommands.Close()
+	replies, itsReplies, err := os.Pipe()
+	if err != nil {
+		return errors.Join(err, commands.Close())
+	}
+	defer itsReplies.Close()
+	if err = passPipe(p.cmd, itsCommands, itsReplies); err == nil {
+		err = p.cmd.Start()
+	}
+	if err != nil {
+		return errors.Join(err, commands.Close(), replies.Close())
+	}
+	p.Commands, p.Replies = commands, replies
+	return nil
+}
+
+// PID is the id of the browser's main process.
+func (p *Process) PID() int { return p.cmd.Process.Pid }
+
+// Log returns the last lines that the browser wrote to its standard error.
+func (p *Process) Log() string { return p.log.String() }
+
+// End kills the browser and its helpers, waits until they are gone, and removes the profile.
+func (p *Process) End() error {
+	kill(p.cmd.Process)
+	<-p.exited
+	_, _ = p.Commands.Close(), p.Replies.Close()
+	var err error
+	for range 20 { // a helper that is dying may still write
+		if err = os.RemoveAll(p.profile); err == nil {
+			break
+		}
+		time.Sleep(25 * time.Millisecond)
+	}
+	return err
+}
+
+// tail keeps the end of what is written to it.
+type tail struct {
+	mu   sync.Mutex
+	data []byte
+}
+
+func (t *tail) Write(data []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.data = append(t.data, data...)
+	t.data = t.data[max(0, len(t.data)-600):]
+	return len(data), nil
+}
+
+func (t *tail) String() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return strings.TrimSpace(string(t.data))
+}

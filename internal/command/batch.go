@@ -1,0 +1,134 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/pagelens/pagelens"
+)
+
+type batchArgs struct {
+	Lines []string `arg:"[COMMAND]..."`
+	Replying
+	steps []*Call
+}
+
+// check reads every step before any runs. Its errors quote no step, as one may hold a password.
+func (a *batchArgs) check(c *Call) error {
+	if len(a.Lines) == 0 {
+		input, err := c.stdin()
+		if err != nil {
+			return err
+		}
+		a.Lines = strings.Split(input, "\n")
+	}
+	for index, line := range a.Lines {
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			continue
+		}
+		step, err := c.parseStep(line)
+		if err != nil {
+			return fmt.Errorf("line %d: %w; nothing was run", index+1, err)
+		}
+		a.steps = append(a.steps, step)
+	}
+	if len(a.steps) == 0 {
+		return usage("the batch has no commands", `give them as arguments, such as batch "fill Email a@b.test" "click Send", or on stdin, one a line`)
+	}
+	return nil
+}
+
+func (c *Call) parseStep(line string) (*Call, error) {
+	words, err := shellquote.Split(line)
+	if err != nil {
+		return nil, usage(strings.ToLower(err.Error()), `quote as in a shell: fill Name "O'Brien"`)
+	}
+	if len(words) > 1 && words[0] == "pagelens" {
+		words = words[1:]
+	}
+	// A step starts from the batch's own global flags.
+	step := &Call{Request: &Request{Args: words, Dir: c.Dir, Env: c.Env}, Globals: c.Globals, Table: c.Table, given: maps.Clone(c.given), batched: true}
+	delete(step.given, "budget")
+	if err := c.Table.parse(step); err != nil {
+		return nil, err
+	}
+	if step.Place() == Local || step.Command.Name == "batch" || step.SessionName != c.SessionName {
+		return nil, usage("that cannot be a step of a batch", "a batch takes the page commands of one session")
+	}
+	return step, nil
+}
+
+func (a *batchArgs) place() Place {
+	if slices.ContainsFunc(a.steps, func(step *Call) bool { return step.Place() == Starts }) {
+		return Starts
+	}
+	return InSession
+}
+
+// deadline gives each step its own.
+func (a *batchArgs) deadline(usual time.Duration) time.Duration {
+	for _, step := range a.steps {
+		usual += step.Deadline()
+	}
+	return usual
+}
+
+func batch(ctx context.Context, c *Call, args *batchArgs) (Result, error) {
+	var lines []string
+	var results []Result
+	var failure error
+	unseen := false // an action has run since the last view
+	for index, step := range args.steps {
+		step.Session, step.Progress = c.Session, c.Progress
+		r, err := step.Run(ctx)
+		if err != nil {
+			failure = fmt.Errorf("step %d of %d (%s) failed, %s: %w", index+1, len(args.steps), step.Command.Name, ran(index), err)
+			break
+		}
+		if _, acts := step.args.(acting); acts {
+			unseen = true
+		} else if step.Command.Name == "snapshot" || step.Command.Name == "read" || step.Command.Name == "table" {
+			unseen = false
+		}
+		lines, results = append(lines, r.Text), append(results, r)
+	}
+
+	var view *pagelens.Snapshot
+	if page, err := c.Session.Page(); err == nil && unseen && !args.Quiet && page.Dialog() == nil {
+		if view, err = page.Diff(ctx, args.options(c)...); err != nil {
+			failure = errors.Join(failure, fmt.Errorf("the steps ran, but the page cannot be shown: %w", err))
+		} else if !strings.HasPrefix(view.Text, "no change") {
+			lines = append(lines, view.Text)
+		}
+	}
+	return Result{strings.Join(lines, "\n"), func() any {
+		data := struct {
+			Steps []any     `json:"steps"`
+			View  *viewData `json:"view,omitzero"`
+		}{}
+		for _, r := range results {
+			data.Steps = append(data.Steps, r.Data())
+		}
+		if view != nil {
+			data.View = dataOf(view)
+		}
+		return data
+	}}, failure
+}
+
+func ran(steps int) string {
+	switch steps {
+	case 0:
+		return "and no other ran"
+	case 1:
+		return "after step 1 ran"
+	}
+	return fmt.Sprintf("after steps 1-%d ran", steps)
+}

@@ -1,0 +1,151 @@
+// Package command is the one table of commands. The CLI, the daemon, batch and the reference all derive from it.
+package command
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"time"
+
+	"github.com/pagelens/pagelens"
+)
+
+// Command is an entry of the table.
+type Command struct {
+	Name    string
+	Summary string
+	Place   Place
+	// timeout is its default deadline, if not pagelens.DefaultTimeout.
+	timeout time.Duration
+
+	newArgs func() any
+	run     func(context.Context, *Call, any) (Result, error)
+}
+
+// Place is where a command runs.
+type Place int
+
+// A session's daemon runs the commands that use its browser. Only one that Starts brings the daemon up.
+const (
+	InSession Place = iota
+	Starts
+	Local
+)
+
+// Define makes a command from a function. The fields of A are its arguments and flags:
+//
+//	Target string `arg:"TARGET"`      // "[NAME]" is optional, and "NAME..." takes the rest
+//	Text   string `arg:"TEXT" text:""` // may begin with a dash
+//	All    bool   `flag:"all" short:"a" help:"…"`
+//	Budget int    `flag:"budget" value:"N" setting:"" help:"…"` // also PAGELENS_BUDGET
+//
+// If A has a method check(*Call) error, that runs before anything is started.
+func Define[A any](name, summary string, run func(context.Context, *Call, *A) (Result, error)) *Command {
+	return &Command{
+		Name: name, Summary: summary,
+		newArgs: func() any { return new(A) },
+		run:     func(ctx context.Context, call *Call, args any) (Result, error) { return run(ctx, call, args.(*A)) },
+	}
+}
+
+// At sets where it runs.
+func (c *Command) At(place Place) *Command {
+	c.Place = place
+	return c
+}
+
+// Within sets its default deadline.
+func (c *Command) Within(timeout time.Duration) *Command {
+	c.timeout = timeout
+	return c
+}
+
+// Result is what a command replies.
+type Result struct {
+	Text string
+	// Data builds the reply for --json.
+	Data func() any
+}
+
+func result(text string, data any) Result { return Result{text, func() any { return data }} }
+
+// Request is a command line with all that belongs to its caller.
+type Request struct {
+	Args []string `json:"args"`
+	Dir  string   `json:"dir"`
+	// Env has the caller's PAGELENS_ variables.
+	Env map[string]string `json:"env"`
+	// Stdin is the caller's input, once a command has asked for it.
+	Stdin *string `json:"stdin,omitzero"`
+	// ReadStdin gets that input.
+	ReadStdin func() (string, error) `json:"-"`
+}
+
+// Call is a command line that has been parsed.
+type Call struct {
+	*Request
+	Globals
+	Command *Command
+	Table   Table
+	// Session and Progress are set by whoever runs it.
+	Session  *Session
+	Progress func(text string)
+
+	args any
+	// given are the flags that the caller set, by flag or variable.
+	given map[string]bool
+	// batched says that it is a step of a batch.
+	batched bool
+}
+
+// Place is where this call runs.
+func (c *Call) Place() Place {
+	if placed, ok := c.args.(interface{ place() Place }); ok {
+		return placed.place()
+	}
+	return c.Command.Place
+}
+
+// Deadline is how long this call may take.
+func (c *Call) Deadline() time.Duration {
+	usual := cmp.Or(time.Duration(c.Timeout), c.Command.timeout, pagelens.DefaultTimeout)
+	if timed, ok := c.args.(interface {
+		deadline(time.Duration) time.Duration
+	}); ok {
+		return timed.deadline(usual)
+	}
+	return usual
+}
+
+// Run runs it within its deadline.
+func (c *Call) Run(ctx context.Context) (Result, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.Deadline())
+	defer cancel()
+	if c.Place() != Local {
+		if err := c.Session.admit(c); err != nil {
+			return Result{}, err
+		}
+	}
+	return c.Command.run(ctx, c, c.args)
+}
+
+// path resolves a path as the caller means it.
+func (c *Call) path(name string) string {
+	if name == "" || filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(c.Dir, name)
+}
+
+func (c *Call) stdin() (string, error) {
+	if c.Stdin == nil && c.ReadStdin != nil {
+		text, err := c.ReadStdin()
+		if err != nil {
+			return "", err
+		}
+		c.Stdin = &text
+	}
+	return *cmp.Or(c.Stdin, new("")), nil
+}
+
+func usage(reason, advice string) error { return &pagelens.UsageError{Reason: reason, Advice: advice} }

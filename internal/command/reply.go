@@ -1,0 +1,54 @@
+package command
+
+import (
+	"errors"
+
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+
+	"github.com/pagelens/pagelens"
+)
+
+// Reply is what a caller's process prints, and its exit code.
+type Reply struct {
+	Stdout, Stderr string
+	Exit           int
+}
+
+// Reply puts a command's outcome in the form that the caller asked for. A batch that fails has a result too.
+func (c *Call) Reply(r Result, err error) Reply {
+	var reply Reply
+	var envelope struct {
+		Success bool   `json:"success"`
+		Error   string `json:"error,omitzero"`
+		Code    string `json:"code,omitzero"`
+		Hint    string `json:"hint,omitzero"`
+		Data    any    `json:"data,omitzero"`
+	}
+	if envelope.Success = err == nil; err != nil {
+		envelope.Error, envelope.Code, envelope.Hint = err.Error(), "not_applied", "`pagelens doctor` checks the set-up"
+		if known, ok := errors.AsType[pagelens.Error](err); ok {
+			envelope.Code, envelope.Hint = known.Code(), known.Hint()
+		}
+		if reply.Exit = 1; envelope.Code == "usage" {
+			reply.Exit = 2
+		}
+	}
+	if c.JSON {
+		if r.Data != nil {
+			envelope.Data = r.Data()
+		}
+		line, err := jsonv2.Marshal(envelope, jsonv2.AllowInvalidUTF8(true))
+		if err != nil {
+			return c.Reply(Result{}, err)
+		}
+		reply.Stdout = string(line) + "\n"
+		return reply
+	}
+	if r.Text != "" || err == nil {
+		reply.Stdout = r.Text + "\n"
+	}
+	if err != nil {
+		reply.Stderr = "Error: " + envelope.Error + "\nHint: " + envelope.Hint + "\n"
+	}
+	return reply
+}

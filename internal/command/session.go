@@ -1,0 +1,216 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"reflect"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/pagelens/pagelens"
+)
+
+// Session is a browser and the flags that it was launched with.
+type Session struct {
+	// file keeps the launch flags from the first open until close, across a crash or an idle end.
+	file string
+	// launching is held while a browser starts.
+	launching sync.Mutex
+
+	mu      sync.Mutex
+	record  *record
+	browser *pagelens.Browser
+	opened  bool
+	closed  bool
+}
+
+type record struct {
+	Version int    `json:"version"`
+	Launch  Launch `json:"launch"`
+	Idled   bool   `json:"idled,omitzero"`
+}
+
+// NewSession returns a session without a browser. With no file, it remembers nothing.
+func NewSession(file string) *Session {
+	s := &Session{file: file}
+	if data, err := os.ReadFile(file); err == nil && json.Unmarshal(data, &s.record) != nil {
+		s.record = nil
+	}
+	return s
+}
+
+func (s *Session) save() error {
+	if s.file == "" {
+		return nil
+	}
+	data, err := json.Marshal(s.record)
+	return errors.Join(err, os.WriteFile(s.file, data, 0o600))
+}
+
+// launchFlags returns the caller's launch flags, with its paths made absolute.
+func (c *Call) launchFlags() Launch {
+	flags := c.Launch
+	if flags.Downloads = c.path(flags.Downloads); strings.ContainsAny(flags.Browser, `/\`) {
+		flags.Browser = c.path(flags.Browser)
+	}
+	return flags
+}
+
+// admit refuses a call whose launch flags differ from the session's.
+func (s *Session) admit(c *Call) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.record == nil || c.Command.Name == "close" || c.Command.Name == "status" {
+		return nil
+	}
+	asked, held := reflect.ValueOf(c.launchFlags()), reflect.ValueOf(s.record.Launch)
+	for index := range asked.NumField() {
+		name := asked.Type().Field(index).Tag.Get("flag")
+		if c.given[name] && !reflect.DeepEqual(asked.Field(index).Interface(), held.Field(index).Interface()) {
+			return usage(fmt.Sprintf("session %s was started with another --%s", c.SessionName, name), "`close` it first, or use another --session")
+		}
+	}
+	return nil
+}
+
+// start returns a browser that answers, and launches one if need be.
+func (s *Session) start(ctx context.Context, c *Call) (*pagelens.Browser, error) {
+	s.launching.Lock()
+	defer s.launching.Unlock()
+	s.mu.Lock()
+	browser, flags := s.browser, cmp.Or(s.record, &record{Launch: c.launchFlags()}).Launch
+	s.mu.Unlock()
+	options := []pagelens.LaunchOption{pagelens.Executable(flags.Browser), pagelens.BrowserArgs(flags.BrowserArgs...)}
+	if browser != nil {
+		asking, cancel := context.WithTimeout(ctx, pagelens.DefaultTimeout/2)
+		defer cancel()
+		if err := browser.Ping(asking); err == nil || ctx.Err() != nil {
+			return browser, err
+		}
+		_ = browser.Close() // it has crashed or hangs
+		options = append(options, pagelens.Succeeding(browser))
+	}
+	if flags.Headed {
+		options = append(options, pagelens.Headed())
+	}
+	if flags.Downloads != "" {
+		options = append(options, pagelens.Downloads(flags.Downloads))
+	}
+	browser, err := pagelens.Launch(ctx, options...)
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return nil, errors.Join(&pagelens.GoneError{Reason: "the session was closed meanwhile"}, browser.Close())
+	}
+	s.browser, s.opened, s.record = browser, false, &record{Version: 1, Launch: flags}
+	return browser, s.save()
+}
+
+// blankOrCurrent returns the tab that `open` loads a page in.
+func (s *Session) blankOrCurrent(ctx context.Context, c *Call) (*pagelens.Page, error) {
+	browser, err := s.start(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	s.launching.Lock()
+	defer s.launching.Unlock()
+	if current := browser.Current(); current != nil {
+		return current, nil
+	}
+	return browser.NewPage(ctx)
+}
+
+func (s *Session) markOpened() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.opened = true
+}
+
+// Browser returns the running browser, or the reason why there is none.
+func (s *Session) Browser() (*pagelens.Browser, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	reason := "no page is open in this session"
+	switch {
+	case s.browser != nil && s.opened:
+		return s.browser, nil
+	case s.browser == nil && s.record != nil && s.record.Idled:
+		reason = "the session ended itself after being idle"
+	case s.browser == nil && s.record != nil:
+		reason = "the session has crashed or was killed"
+	}
+	return nil, &pagelens.GoneError{Reason: reason, Advice: "start with `pagelens open URL`"}
+}
+
+// Page returns the current tab. It never makes a blank one.
+func (s *Session) Page() (*pagelens.Page, error) {
+	browser, err := s.Browser()
+	if err != nil {
+		return nil, err
+	}
+	if current := browser.Current(); current != nil {
+		return current, nil
+	}
+	return nil, &pagelens.GoneError{Reason: "every tab has been closed"}
+}
+
+// Running reports whether it has a browser, and so a reason for its daemon to stay.
+func (s *Session) Running() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.browser != nil
+}
+
+// IdleTimeout is how long it may go without a command.
+func (s *Session) IdleTimeout() time.Duration {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return cmp.Or(time.Duration(cmp.Or(s.record, &record{}).Launch.Idle), time.Hour)
+}
+
+// Ending is why a session ends.
+type Ending int
+
+// Only a session that is Closed forgets its launch flags.
+const (
+	Closed Ending = iota
+	Idled
+	Killed
+)
+
+// End ends the browser, and returns when it is gone.
+func (s *Session) End(why Ending) (err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.browser != nil {
+		err = s.browser.Close()
+	}
+	s.browser, s.closed = nil, true
+	if why == Closed {
+		if s.record = nil; s.file != "" {
+			if removal := os.Remove(s.file); !errors.Is(removal, fs.ErrNotExist) {
+				err = errors.Join(err, removal)
+			}
+		}
+	} else if s.record != nil {
+		s.record.Idled = why == Idled
+		err = errors.Join(err, s.save())
+	}
+	return err
+}
+
+// Ended reports whether End has been called.
+func (s *Session) Ended() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.closed
+}

@@ -1,0 +1,161 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+
+	"github.com/pagelens/pagelens/internal/cdp"
+	"github.com/pagelens/pagelens/internal/snapshot"
+)
+
+// CaptureOptions say what a capture gathers besides the usual.
+type CaptureOptions struct {
+	URLs   bool   `json:"urls,omitzero"`
+	Markup bool   `json:"markup,omitzero"`
+	Query  *Query `json:"query,omitzero"`
+	Screen []int  `json:"screen,omitzero"`
+}
+
+// Query picks elements by a selector, or one by its key.
+type Query struct {
+	CSS      string `json:"css,omitzero"`
+	XPath    string `json:"xpath,omitzero"`
+	ID       int32  `json:"id,omitzero"`
+	Document int32  `json:"-"`
+}
+
+// frameDeadline is how long a frame in another process may take before a capture goes on without it.
+const frameDeadline = 2 * time.Second
+
+// Capture returns the page as it is now.
+func (t *Tab) Capture(ctx context.Context, options CaptureOptions) (*snapshot.Document, error) {
+	for attempt := 0; ; attempt++ {
+		w, err := t.worldOf(ctx, t.main)
+		var facts *snapshot.Facts
+		if err == nil {
+			facts, err = t.captureFrame(ctx, w, options)
+		}
+		if errors.Is(err, ErrDocumentGone) && attempt < 20 {
+			if err = Sleep(ctx, time.Duration(attempt)*10*time.Millisecond); err == nil {
+				continue
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+		doc := snapshot.Build(facts, options.Markup)
+		t.browser.mu.Lock()
+		defer t.browser.mu.Unlock()
+		if doc.Status = t.status; t.unreachable != "" {
+			doc.URL = t.unreachable
+		}
+		return doc, nil
+	}
+}
+
+func (t *Tab) captureFrame(ctx context.Context, w *world, options CaptureOptions) (*snapshot.Facts, error) {
+	text, err := t.walk(ctx, w, options)
+	if errors.Is(err, ErrDocumentGone) {
+		t.browser.mu.Lock()
+		if w.frame.world == w {
+			w.frame.dropDocument(t) // it was replaced without a navigation, as by a javascript: URL
+		}
+		t.browser.mu.Unlock()
+	}
+	if err != nil {
+		return nil, err
+	}
+	facts, err := snapshot.Parse(w.document, text)
+	if err != nil || len(facts.Frames) == 0 {
+		return facts, err
+	}
+	var mu sync.Mutex
+	each(t.framesWhere(func(f *frame) bool { return f.parent == w.frame }), func(f *frame) {
+		owner, err := w.ownerOf(ctx, f)
+		at := slices.IndexFunc(facts.Frames, func(n *snapshot.Node) bool { return n.Key.ID == owner })
+		if err != nil || at < 0 {
+			return
+		}
+		if inner, err := t.captureInner(ctx, w, f, options, facts.Frames[at].Screen()); err == nil {
+			mu.Lock()
+			defer mu.Unlock()
+			facts.Graft(facts.Frames[at], inner)
+		}
+	})
+	return facts, context.Cause(ctx)
+}
+
+func (t *Tab) captureInner(ctx context.Context, outer *world, f *frame, options CaptureOptions, screen []int) (*snapshot.Facts, error) {
+	if len(t.framesWhere(func(other *frame) bool { return other == f && f.process != outer.process })) > 0 {
+		var cancel func()
+		ctx, cancel = context.WithTimeout(ctx, frameDeadline)
+		defer cancel()
+	}
+	w, err := t.worldOf(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	options.Screen = screen
+	return t.captureFrame(ctx, w, options)
+}
+
+func (t *Tab) walk(ctx context.Context, w *world, options CaptureOptions) (string, error) {
+	listeners := w.askListeners()
+	if w.process.root == w.frame {
+		if err := t.findClosedRoots(ctx, w); err != nil {
+			return "", err
+		}
+	}
+	if err := w.applyListeners(ctx, listeners); err != nil {
+		return "", err
+	}
+	if q := options.Query; q != nil && q.ID != 0 && q.Document != w.document {
+		options.Query = nil
+	}
+	return send[string](w, "capture", options).wait(ctx)
+}
+
+// ownerOf returns the id of the element that shows a frame.
+func (w *world) ownerOf(ctx context.Context, f *frame) (int32, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if id, ok := w.owners[f.id]; ok {
+		return id, nil
+	}
+	owner, err := cdp.Call(ctx, w.session, dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: f.id})
+	if err != nil {
+		return 0, asGone(err)
+	}
+	ids, _, err := handOver[[]int32](ctx, w, "adopt", []protocol.BackendNodeID{owner.BackendNodeID})
+	if err != nil || len(ids) == 0 {
+		return 0, errors.Join(err, ErrDocumentGone)
+	}
+	w.owners[f.id] = ids[0]
+	return ids[0], nil
+}
+
+// Sleep waits for a time, or until the context ends.
+func Sleep(ctx context.Context, duration time.Duration) error {
+	select {
+	case <-time.After(duration):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// Location asks the page for its title and address. What the browser knows of them lags behind.
+func (t *Tab) Location(ctx context.Context) (title, url string, err error) {
+	w, err := t.worldOf(ctx, t.main)
+	if err != nil {
+		return "", "", err
+	}
+	both, err := send[[2]string](w, "titleAndAddress").wait(ctx)
+	return both[0], both[1], err
+}

@@ -1,0 +1,57 @@
+package page
+
+import (
+	"context"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+
+	"github.com/pagelens/pagelens/internal/cdp"
+	"github.com/pagelens/pagelens/internal/snapshot"
+)
+
+// fileChooser is a file input that has asked for files, during a Watch.
+type fileChooser struct {
+	session  *cdp.Session
+	input    protocol.BackendNodeID
+	multiple bool
+}
+
+// SetFiles gives files to a file input.
+func (t *Tab) SetFiles(ctx context.Context, key snapshot.Key, paths []string) error {
+	w, err := t.worldAt(key.Document)
+	if err != nil {
+		return err
+	}
+	scratch, release := w.scratch()
+	defer release()
+	params := invocation(w.api, "elementOf", key.ID)
+	params.ReturnByValue, params.ObjectGroup = nil, scratch
+	element, err := invoke[any](w.session, params).reply.Wait(ctx)
+	if err != nil {
+		return asGone(err)
+	}
+	return asGone(cdp.Do(ctx, w.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, ObjectID: element.Result.ObjectID}))
+}
+
+// AwaitChooser waits for the page to ask for files, and tells whether it takes several.
+func (t *Tab) AwaitChooser(ctx context.Context) (multiple bool, err error) {
+	err = t.browser.await(ctx, func() bool {
+		multiple = t.chooser != nil && t.chooser.multiple
+		return t.chooser != nil
+	})
+	return multiple, err
+}
+
+// TakeChooser returns the function that answers the page's request for files, or nil if it has made none.
+func (t *Tab) TakeChooser() func(ctx context.Context, paths []string) error {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	chooser := t.chooser
+	if t.chooser = nil; chooser == nil {
+		return nil
+	}
+	return func(ctx context.Context, paths []string) error {
+		return cdp.Do(ctx, chooser.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, BackendNodeID: chooser.input})
+	}
+}

@@ -1,0 +1,54 @@
+// What only the debugger can see: listeners and closed shadow roots. It finds them and hands them in here.
+
+import { allRoots, closedRoots, elementOf, idOf, knownRoots, shadowOf, tagOf } from './dom.js'
+
+/** @type {Set<Element | undefined>} */
+export const clickListeners = new Set()
+/** @type {Set<Element | undefined>} */
+export const wheelListeners = new Set()
+
+/** Gives ids to nodes from the debugger; 0 to those that are not elements here. @param {Node[]} nodes */
+export function adopt(...nodes) {
+  return nodes.map(node => (node.nodeType === 1 && node.ownerDocument === document ? idOf(/** @type {Element} */ (node)) : 0))
+}
+
+/** @param {number[]} click @param {number[]} wheel */
+export function setListeners(click, wheel) {
+  clickListeners.clear()
+  wheelListeners.clear()
+  for (const id of click) clickListeners.add(elementOf(id))
+  for (const id of wheel) wheelListeners.add(elementOf(id))
+}
+
+/** A quick count of the elements in the roots met so far. */
+export function countElements() {
+  let count = 0
+  for (const root of knownRoots()) count += root.querySelectorAll('*').length
+  return count
+}
+
+/** What the debugger's search for "<" finds if no closed root is left to find: every element, and text with a "<". */
+export function countSearchable() {
+  let count = 0
+  for (const root of allRoots()) {
+    const top = root instanceof Document ? root.documentElement : root
+    if (!top) continue
+    count += root.querySelectorAll('*').length
+    const texts = document.createTreeWalker(top, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_COMMENT | NodeFilter.SHOW_CDATA_SECTION)
+    while (texts.nextNode()) if (texts.currentNode.nodeValue?.includes('<')) count++
+  }
+  return count
+}
+
+const HOST = /-|^(?:article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/
+
+/** The elements that could hold a closed root that is not yet known. */
+export function possibleHosts() {
+  return allRoots().flatMap(root => [...root.querySelectorAll('*')].filter(element => HOST.test(tagOf(element)) && !shadowOf(element)))
+}
+
+/** @param {ShadowRoot[]} roots */
+export function adoptClosedRoots(...roots) {
+  for (const host of closedRoots.keys()) if (!host.isConnected) closedRoots.delete(host)
+  for (const root of roots) closedRoots.set(root.host, root)
+}

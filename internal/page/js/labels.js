@@ -1,0 +1,36 @@
+// The labels of a field. The browser's own `labels` searches the whole document for each field.
+
+import { rootOf } from './dom.js'
+
+/** @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */
+const labelsByRoot = new Map()
+
+/** Must be called whenever the page may have changed. */
+export function forgetLabels() {
+  labelsByRoot.clear()
+}
+
+/** @param {Element} field */
+export function labelsOf(field) {
+  const root = rootOf(field)
+  let byField = labelsByRoot.get(root)
+  if (!byField) {
+    labelsByRoot.set(root, (byField = new Map()))
+    for (const label of root.querySelectorAll('label')) {
+      if (label.control) byField.set(label.control, [...(byField.get(label.control) ?? []), label])
+    }
+  }
+  return byField.get(field) ?? []
+}
+
+/**
+ * The label that a person sees and clicks in place of a checkbox, radio button or file input that the page hides.
+ * @param {Element} field
+ */
+export function standIn(field) {
+  if (!(field instanceof HTMLInputElement) || !/^(?:checkbox|radio|file)$/.test(field.type)) return undefined
+  const { width, height, right, bottom } = field.getBoundingClientRect()
+  const visible = { opacityProperty: true, visibilityProperty: true }
+  const shown = width > 2 && height > 2 && right + scrollX > 0 && bottom + scrollY > -1000 && field.checkVisibility(visible)
+  return shown && getComputedStyle(field).clip === 'auto' ? undefined : labelsOf(field).find(label => label.checkVisibility(visible))
+}

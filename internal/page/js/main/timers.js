@@ -1,0 +1,84 @@
+// Runs in the page's own world, and only while an action settles: it learns the delays of the timers that the
+// action sets, which no other world can see. The page may have replaced any built-in, so it uses few.
+
+export function timerWatch() {
+  /** @typedef {{due: number, delay: number}} Timer */
+  /** @type {Record<number, Timer>} */
+  let timers = {}
+  /** Timers that have set themselves again: loops, which never finish. @type {Record<string, boolean>} */
+  const loops = {}
+  /** @type {(() => void)[]} */
+  let undo = []
+  let counted = 0
+  let running = ''
+  const clock = performance
+  const page = /** @type {Record<string, any>} */ (window)
+
+  /** @param {string} name @param {(original: Function, self: unknown, args: any[]) => unknown} apply */
+  function wrap(name, apply) {
+    const original = page[name]
+    const wrapper = new Proxy(original, { apply: (_, self, args) => (undo.length ? apply(original, self, args) : original.apply(self, args)) })
+    page[name] = wrapper
+    undo[undo.length] = () => {
+      if (page[name] === wrapper) page[name] = original
+    }
+  }
+
+  /** @param {Function} original @param {unknown} self @param {any[]} args */
+  function set(original, self, args) {
+    const callback = args[0]
+    const delay = +args[1] || 0
+    const signature = `${delay} ${callback}`
+    if (signature === running) loops[signature] = true
+    counted++
+    if (typeof callback !== 'function' || loops[signature]) return original.apply(self, args)
+    /** @this {unknown} @param {unknown[]} values */
+    args[0] = function (...values) {
+      delete timers[id]
+      running = signature
+      try {
+        return callback.apply(this, values)
+      } finally {
+        running = ''
+      }
+    }
+    const id = original.apply(self, args)
+    timers[id] = { due: clock.now() + delay, delay }
+    return id
+  }
+
+  /** @param {Function} original @param {unknown} self @param {any[]} args */
+  function clear(original, self, args) {
+    delete timers[args[0]]
+    return original.apply(self, args)
+  }
+
+  function stop() {
+    for (let index = 0; index < undo.length; index++) undo[index]()
+    undo = []
+  }
+
+  return {
+    stop,
+    start() {
+      stop()
+      timers = {}
+      counted = 0
+      wrap('setTimeout', set)
+      wrap('setInterval', set)
+      wrap('clearTimeout', clear)
+      wrap('clearInterval', clear)
+    },
+    /** How many timers were set, the shortest delay of those that are left, and when the first of them is due. */
+    pending() {
+      let shortest = -1
+      let dueIn = -1
+      for (const id in timers) {
+        const left = timers[id].due - clock.now()
+        if (shortest < 0 || timers[id].delay < shortest) shortest = timers[id].delay
+        if (dueIn < 0 || left < dueIn) dueIn = left > 0 ? left : 0
+      }
+      return { counted, shortest, dueIn }
+    },
+  }
+}

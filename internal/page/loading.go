@@ -1,0 +1,198 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/pagelens/pagelens/internal/cdp"
+)
+
+// loading is how far a tab's main frame has come.
+type loading struct {
+	// destination is the address of a navigation that has not yet replaced the document.
+	destination string
+	// expires is when to stop expecting a navigation that was announced and has not started.
+	expires        time.Time
+	commits        int
+	parsed, loaded bool
+	parsedAt       time.Time
+	status         int
+	site           string
+	unreachable    string // the address behind the browser's own error page
+	popupURL       string
+	popupAt        time.Time
+}
+
+const announcement = 500 * time.Millisecond
+
+func (l *loading) expect(url string) {
+	if l.destination == "" || !l.expires.IsZero() {
+		l.destination, l.expires = url, time.Now().Add(announcement)
+	}
+}
+
+func (l *loading) navigating() bool {
+	return l.destination != "" && (l.expires.IsZero() || time.Now().Before(l.expires))
+}
+
+func (l *loading) opening() bool { return l.popupURL != "" && time.Since(l.popupAt) < 2*announcement }
+
+func (t *Tab) commit(f *protocol.Frame) {
+	t.commits++
+	t.site = site(f.URL)
+	t.destination, t.parsed, t.loaded, t.unreachable = "", false, false, f.UnreachableURL
+	t.status = t.traffic.enterDocument(string(f.LoaderID))
+}
+
+func (t *Tab) watchLoading(s *cdp.Session) {
+	b := t.browser
+	markParsed := func() {
+		if !t.parsed {
+			t.parsed, t.parsedAt = true, time.Now()
+		}
+	}
+	on(b, s, page.FrameRequestedNavigation, func(e page.EventFrameRequestedNavigation) {
+		if e.Disposition != page.ClientNavigationDispositionCurrentTab {
+			t.popupURL, t.popupAt = e.URL, time.Now()
+		} else if e.FrameID == t.main.id {
+			t.expect(e.URL)
+		}
+	})
+	on(b, s, page.WindowOpen, func(e page.EventWindowOpen) { t.popupURL, t.popupAt = e.URL, time.Now() })
+	on(b, s, page.FrameStartedNavigating, func(e page.EventFrameStartedNavigating) {
+		if e.FrameID == t.main.id {
+			t.destination, t.expires = e.URL, time.Time{}
+		}
+	})
+	on(b, s, page.NavigatedWithinDocument, func(e page.EventNavigatedWithinDocument) {
+		if e.FrameID == t.main.id && (e.URL == t.destination || !t.expires.IsZero()) {
+			t.destination = ""
+		}
+	})
+	on(b, s, page.DomContentEventFired, func(page.EventDomContentEventFired) { markParsed() })
+	on(b, s, page.LoadEventFired, func(page.EventLoadEventFired) { t.loaded = true })
+	on(b, s, page.FrameStoppedLoading, func(e page.EventFrameStoppedLoading) {
+		if e.FrameID == t.main.id {
+			if markParsed(); t.expires.IsZero() {
+				t.destination = "" // it ended in a download, or with no content
+			}
+			t.loaded = true
+		}
+	})
+}
+
+// NavigationError is the network's reason why a page did not load.
+type NavigationError struct{ URL, Reason string }
+
+func (e *NavigationError) Error() string { return e.Reason }
+
+// Navigate loads an address, and returns once its document is parsed.
+func (t *Tab) Navigate(ctx context.Context, url string) error {
+	return t.load(ctx, func() (bool, error) {
+		result, err := cdp.Call(ctx, t.session, page.Navigate, page.NavigateParams{URL: url})
+		if refused, ok := errors.AsType[*cdp.Error](err); ok {
+			return false, &NavigationError{url, refused.Message}
+		}
+		// An error status with no body gets the browser's own page, and is still an answer.
+		if err == nil && result.ErrorText != "" && !result.IsDownload && result.ErrorText != errorStatus {
+			return false, &NavigationError{url, result.ErrorText}
+		}
+		if err == nil && result.IsDownload {
+			err = t.browser.await(ctx, func() bool { return len(t.browser.transfers) > 0 || len(t.events) > 0 })
+		}
+		return result.LoaderID != "" && !result.IsDownload, err
+	})
+}
+
+const errorStatus = "net::ERR_HTTP_RESPONSE_CODE_FAILURE"
+
+// Reload loads the page again.
+func (t *Tab) Reload(ctx context.Context) error {
+	return t.load(ctx, func() (bool, error) { return true, cdp.Do(ctx, t.session, page.Reload, page.ReloadParams{}) })
+}
+
+// ErrNoHistory says that there is no page to go back or forward to.
+var ErrNoHistory = errors.New("there is no such page in this tab's history")
+
+// Travel goes back or forward by so many pages.
+func (t *Tab) Travel(ctx context.Context, pages int) error {
+	history, err := cdp.Call(ctx, t.session, page.GetNavigationHistory, protocol.Empty{})
+	if err != nil {
+		return err
+	}
+	index := int(history.CurrentIndex) + pages
+	if index < 0 || index >= len(history.Entries) || index == 0 && history.Entries[0].URL == "about:blank" {
+		return ErrNoHistory
+	}
+	return t.load(ctx, func() (bool, error) {
+		t.browser.mu.Lock()
+		t.expect(history.Entries[index].URL)
+		t.browser.mu.Unlock()
+		return false, cdp.Do(ctx, t.session, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[index].ID})
+	})
+}
+
+// load runs a function that starts a navigation and says whether a new document is sure to come.
+func (t *Tab) load(ctx context.Context, start func() (bool, error)) error {
+	t.browser.mu.Lock()
+	commits := t.commits
+	t.browser.mu.Unlock()
+	replaces, err := start()
+	if err == nil {
+		err = t.awaitParsed(ctx, func() bool { return !replaces || t.commits > commits })
+	}
+	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
+		t.stopLoading() // the page answers nothing while a navigation is open
+	}
+	return err
+}
+
+func (t *Tab) awaitParsed(ctx context.Context, also func() bool) error {
+	for {
+		// No event marks the end of an announcement.
+		soon, cancel := context.WithTimeout(ctx, announcement/5)
+		err := t.browser.await(soon, func() bool { return !t.navigating() && t.parsed && also() })
+		if cancel(); err == nil || ctx.Err() != nil || errors.Is(err, cdp.ErrClosed) {
+			return err
+		}
+	}
+}
+
+func (t *Tab) stopLoading() { cdp.Send(t.session, page.StopLoading, protocol.Empty{}) }
+
+// Responds reports whether the page answers in time. It first gives up a navigation that is under way.
+func (t *Tab) Responds(ctx context.Context) bool {
+	t.browser.mu.Lock()
+	if t.navigating() && t.commits > 0 {
+		t.stopLoading()
+	}
+	t.browser.mu.Unlock()
+	return cdp.Do(ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}) == nil
+}
+
+// LoadFailure is why the current document is the browser's error page, or nil.
+func (t *Tab) LoadFailure() *NavigationError {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	if t.unreachable == "" || t.status != 0 {
+		return nil
+	}
+	return &NavigationError{t.unreachable, t.documentFailure}
+}
+
+// Unused reports whether the tab has never been sent anywhere.
+func (t *Tab) Unused() bool {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	return t.site == "" && t.main.world == nil && t.destination == ""
+}
+
+// AwaitParsed returns once no navigation is under way and the document is parsed.
+func (t *Tab) AwaitParsed(ctx context.Context) error {
+	return t.awaitParsed(ctx, func() bool { return true })
+}

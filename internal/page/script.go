@@ -1,0 +1,45 @@
+package page
+
+import (
+	"embed"
+	"strings"
+	"sync"
+)
+
+//go:embed js
+var modules embed.FS
+
+// script joins a module and those it imports into one expression, whose value is one of its exports.
+// That needs no build step, as long as top-level names are unique and each import is one line.
+func script(entry, export string) func() string {
+	return sync.OnceValue(func() string {
+		var text strings.Builder
+		joined := map[string]bool{}
+		var join func(name string)
+		join = func(name string) {
+			if joined[name] {
+				return
+			}
+			joined[name] = true
+			source, err := modules.ReadFile("js/" + name)
+			if err != nil {
+				panic(err)
+			}
+			for line := range strings.Lines(string(source)) {
+				if _, imported, ok := strings.Cut(line, " from './"); ok && strings.HasPrefix(line, "import ") {
+					join(strings.TrimRight(imported, "'\r\n"))
+				} else {
+					text.WriteString(strings.TrimPrefix(line, "export "))
+				}
+			}
+		}
+		join(entry)
+		return "(() => {'use strict'\n" + text.String() + "return " + export + "})()"
+	})
+}
+
+var (
+	apiScript       = script("api.js", "api")
+	timersScript    = script("main/timers.js", "timerWatch()")
+	plainDataScript = script("main/json.js", "plainData")
+)

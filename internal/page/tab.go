@@ -1,0 +1,249 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/pagelens/pagelens/internal/cdp"
+	"github.com/pagelens/pagelens/internal/snapshot"
+)
+
+// Why a tab can no longer be used.
+var (
+	ErrTabClosed  = errors.New("the tab was closed")
+	ErrTabCrashed = errors.New("the tab crashed")
+)
+
+// Tab is one tab with its frames. Its methods are for one caller at a time.
+type Tab struct {
+	browser *Browser
+	id      target.ID
+	session *cdp.Session
+	opener  *Tab
+
+	// Guarded by the browser's lock.
+	frames     map[protocol.FrameID]*frame
+	main       *frame
+	goneDocs   []int32
+	ended      error
+	dialog     *Dialog
+	interrupts map[*context.CancelCauseFunc]bool
+	events     []Event
+	popups     []*Tab
+	chooser    *fileChooser
+	loading
+	traffic
+}
+
+// Event is something that happened beside the page's content.
+type Event struct {
+	Kind EventKind `json:"kind"`
+	// Text is the line that reports it.
+	Text string `json:"text"`
+	// Path is where a download was saved.
+	Path string `json:"path,omitzero"`
+}
+
+// EventKind tells events apart.
+type EventKind string
+
+// The kinds of events.
+const (
+	EventAlert    EventKind = "alert"
+	EventDialog   EventKind = "dialog"
+	EventDownload EventKind = "download"
+	EventTab      EventKind = "tab"
+	EventRequest  EventKind = "request_failed"
+	EventError    EventKind = "error"
+	EventInvalid  EventKind = "form_invalid"
+	EventChooser  EventKind = "file_chooser"
+)
+
+func newTab(b *Browser, attached target.EventAttachedToTarget) *Tab {
+	t := &Tab{
+		browser: b, id: attached.TargetInfo.TargetID, session: b.conn.Session(string(attached.SessionID)),
+		frames: map[protocol.FrameID]*frame{}, interrupts: map[*context.CancelCauseFunc]bool{},
+	}
+	t.parsed, t.loaded = true, true
+	t.traffic.reset()
+	if at := slices.IndexFunc(b.tabs, func(other *Tab) bool { return other.id == attached.TargetInfo.OpenerID }); at >= 0 {
+		t.opener = b.tabs[at]
+	} else if at := slices.IndexFunc(b.tabs, func(other *Tab) bool { return other.opening() }); at >= 0 {
+		t.opener = b.tabs[at] // a click with a modifier key names no opener
+	}
+	if t.opener != nil {
+		t.opener.popups = append(t.opener.popups, t)
+		t.expect(t.opener.popupURL)
+		t.opener.popupURL = ""
+	}
+	on(b, t.session, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { t.end(ErrTabCrashed) })
+	t.watchDialogs()
+	cdp.Send(t.session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: ViewportWidth, Height: ViewportHeight, DeviceScaleFactor: 1})
+	cdp.Send(t.session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	t.main = t.frame(protocol.FrameID(t.id))
+	t.adopt(t.session, t.main)
+	return t
+}
+
+// adopt sets up the session of a tab, or of a frame in a process of its own, and lets it run.
+func (t *Tab) adopt(session *cdp.Session, root *frame) {
+	b := t.browser
+	proc := &process{session: session, root: root}
+	root.moveTo(t, proc)
+	t.watchFrames(proc)
+	t.watchNetwork(session)
+	on(b, session, runtime.ExceptionThrown, func(e runtime.EventExceptionThrown) {
+		t.report(EventError, "Uncaught error: "+snapshot.Quote(snapshot.Shorten(describeException(e.ExceptionDetails), 160)))
+	})
+	on(b, session, page.FileChooserOpened, func(e page.EventFileChooserOpened) {
+		t.chooser = &fileChooser{session, e.BackendNodeID, e.Mode == page.FileChooserOpenedModeSelectMultiple}
+	})
+	on(b, session, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
+		if e.TargetInfo.Type != "iframe" {
+			b.release(session, e.SessionID)
+			return
+		}
+		inner := t.frame(protocol.FrameID(e.TargetInfo.TargetID))
+		if e.TargetInfo.ParentFrameID != "" {
+			inner.parent = t.frame(e.TargetInfo.ParentFrameID)
+		}
+		t.adopt(b.conn.Session(string(e.SessionID)), inner)
+	})
+	on(b, session, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) {
+		b.conn.Session(string(e.SessionID)).Detach()
+	})
+	cdp.Send(session, page.Enable, page.EnableParams{})
+	cdp.Send(session, runtime.Enable, protocol.Empty{})
+	cdp.Send(session, dom.Enable, dom.EnableParams{})
+	cdp.Send(session, target.SetAutoAttach, autoAttach)
+	resume(session)
+}
+
+func resume(session *cdp.Session) {
+	cdp.Send(session, runtime.RunIfWaitingForDebugger, protocol.Empty{})
+}
+
+func describeException(details *runtime.ExceptionDetails) string {
+	text := details.Text
+	if thrown := details.Exception; thrown != nil && thrown.Description != "" {
+		text = thrown.Description
+	} else if thrown != nil && cdp.Unmarshal(thrown.Value, &text) != nil {
+		text = string(thrown.Value)
+	}
+	message, _, _ := strings.Cut(text, "\n    at ")
+	return message
+}
+
+const eventsOfAKind = 3
+
+// report notes an event for the next reply. A page that fails in a loop adds only its first few.
+func (t *Tab) report(kind EventKind, text string) {
+	event := Event{Kind: kind, Text: text}
+	same := 0
+	for _, earlier := range t.events {
+		if earlier.Kind == kind {
+			same++
+		}
+	}
+	if same < eventsOfAKind && !slices.Contains(t.events, event) {
+		t.events = append(t.events, event)
+	}
+}
+
+// TakeEvents returns the events since the last call.
+func (t *Tab) TakeEvents() (events []Event) {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	events, t.events = t.events, nil
+	return events
+}
+
+// TakePopups returns the tabs that this one has opened since the last call, and that are still open.
+func (t *Tab) TakePopups() (popups []*Tab) {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	popups, t.popups = t.popups, nil
+	return slices.DeleteFunc(popups, func(popup *Tab) bool { return popup.ended != nil })
+}
+
+// Opener is the tab that opened this one, or nil.
+func (t *Tab) Opener() *Tab { return t.opener }
+
+// Enter begins a command. Its context ends, with the reason, when a dialog opens or the tab goes: the page
+// answers no call after that.
+func (t *Tab) Enter(ctx context.Context) (context.Context, func(), error) {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	if t.ended != nil {
+		return nil, nil, t.ended
+	}
+	if t.dialog != nil {
+		return nil, nil, t.dialog
+	}
+	ctx, interrupt := context.WithCancelCause(ctx)
+	t.interrupts[&interrupt] = true
+	return ctx, func() {
+		t.browser.mu.Lock()
+		defer t.browser.mu.Unlock()
+		delete(t.interrupts, &interrupt)
+		interrupt(nil)
+	}, nil
+}
+
+func (t *Tab) interrupt(cause error) {
+	for interrupt := range t.interrupts {
+		(*interrupt)(cause)
+	}
+}
+
+func (t *Tab) end(cause error) {
+	t.ended, t.dialog = cause, nil
+	t.interrupt(cause)
+}
+
+// Ended is why the tab can no longer be used, or nil.
+func (t *Tab) Ended() error {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	return t.ended
+}
+
+// Info returns the tab's title and address. The browser answers even while the page does not.
+func (t *Tab) Info(ctx context.Context) (title, url string, err error) {
+	info, err := cdp.Call(ctx, t.browser.root, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: t.id})
+	if err != nil {
+		return "", "", err
+	}
+	return info.TargetInfo.Title, info.TargetInfo.URL, nil
+}
+
+// Activate brings the tab to the front.
+func (t *Tab) Activate() {
+	cdp.Send(t.browser.root, target.ActivateTarget, target.ActivateTargetParams{TargetID: t.id})
+}
+
+// Close closes the tab, whatever its page is doing.
+func (t *Tab) Close(ctx context.Context) error {
+	b := t.browser
+	cdp.Send(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id})
+	return b.await(ctx, func() bool { return !slices.Contains(b.tabs, t) })
+}
+
+// DropFailures forgets the errors and failed requests of a page that the caller is leaving.
+func (t *Tab) DropFailures() {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	if t.main.world != nil {
+		t.events = slices.DeleteFunc(t.events, func(e Event) bool { return e.Kind == EventError || e.Kind == EventRequest })
+	}
+}

@@ -1,0 +1,250 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/pagelens/pagelens/internal/cdp"
+	"github.com/pagelens/pagelens/internal/snapshot"
+)
+
+// Watch follows what a page does from the start of an action until it has settled.
+type Watch struct {
+	tab     *Tab
+	worlds  []*world
+	started time.Time
+	commits int
+	// Navigated says that the page has been replaced since the start.
+	Navigated bool
+}
+
+// Pulse is what a page is doing at one moment.
+type Pulse struct {
+	// Pending names the work that is known to be under way.
+	Pending []string
+	// Stirring says that the page has just changed, or has had an answer that it may be about to show.
+	Stirring bool
+	// Unknown says that it has asked for something whose end cannot be seen, such as a timer of unknown length.
+	Unknown bool
+	// Timer is the shortest delay among the action's timers that have not fired, and Due the time until the first
+	// does. Both are negative if there are none.
+	Timer, Due time.Duration
+	// Mutations counts the changes to the DOM, which has been still for StillFor.
+	Mutations int
+	StillFor  time.Duration
+	// Told says that there is an event, a new tab or a file chooser to report.
+	Told     bool
+	Sent     []string
+	Restyled []snapshot.Key
+	Invalid  []Invalid
+}
+
+// Invalid is a field that kept its form from being submitted.
+type Invalid struct {
+	Key     snapshot.Key
+	Problem string
+}
+
+// Watch starts to follow the main document and, if it is another, the one that is acted in.
+func (t *Tab) Watch(ctx context.Context, document int32) (*Watch, error) {
+	w := t.WatchLoad()
+	t.browser.mu.Lock()
+	t.acting = true
+	t.browser.mu.Unlock()
+	main, err := t.worldOf(ctx, t.main)
+	if err != nil {
+		return nil, err
+	}
+	w.follow(ctx, main)
+	if inner, err := t.worldAt(document); err == nil && inner != main {
+		w.follow(ctx, inner)
+	}
+	return w, nil
+}
+
+// WatchLoad starts to follow a page that is about to be replaced, without a word to it.
+func (t *Tab) WatchLoad() *Watch {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	t.sent, t.chooser, t.socketAt = nil, nil, time.Time{}
+	w := &Watch{tab: t, started: time.Now(), commits: t.commits}
+	if t.opener != nil && t.main.world == nil {
+		w.started, w.commits = time.Time{}, -1 // a new tab has been loading since before
+	}
+	return w
+}
+
+// WatchAll starts to follow all that the page is doing, whenever it began.
+func (t *Tab) WatchAll() *Watch {
+	w := t.WatchLoad()
+	w.started = time.Time{}
+	return w
+}
+
+func (w *Watch) follow(ctx context.Context, in *world) {
+	if in.timers == "" {
+		w.tab.browser.mu.Lock()
+		pageContext := in.frame.pageContext
+		w.tab.browser.mu.Unlock()
+		// Where this fails, the page's timers are of unknown length.
+		in.timers, _ = objectOf(cdp.Call(ctx, in.session, runtime.Evaluate, runtime.EvaluateParams{Expression: timersScript(), ContextID: pageContext, Silent: new(true)}))
+	}
+	send[any](in, "beginWatch")
+	invoke[any](in.session, invocation(in.timers, "start"))
+	cdp.Send(in.session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
+	w.worlds = append(w.worlds, in)
+}
+
+// End leaves the page as it was.
+func (w *Watch) End() {
+	for _, in := range w.worlds {
+		send[any](in, "endWatch")
+		invoke[any](in.session, invocation(in.timers, "stop"))
+		cdp.Send(in.session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{})
+	}
+	w.worlds = nil
+	w.tab.browser.mu.Lock()
+	defer w.tab.browser.mu.Unlock()
+	w.tab.acting = false
+}
+
+// Loading is the address of a page that is on its way, or "".
+func (w *Watch) Loading() string {
+	t := w.tab
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	if t.navigating() {
+		return t.destination
+	}
+	return ""
+}
+
+// Pulse lets the page run what it has queued, and returns what it is still doing. It waits out a navigation.
+func (w *Watch) Pulse(ctx context.Context) (Pulse, error) {
+	t := w.tab
+	for {
+		replaced := false
+		err := t.awaitParsed(ctx, func() bool {
+			replaced, w.commits = t.commits != w.commits, t.commits
+			return true
+		})
+		if err != nil {
+			return Pulse{}, err
+		}
+		if w.Navigated = w.Navigated || replaced; replaced || len(w.worlds) == 0 {
+			w.worlds = nil
+			main, err := t.worldOf(ctx, t.main)
+			if errors.Is(err, ErrDocumentGone) {
+				continue
+			} else if err != nil {
+				return Pulse{}, err
+			}
+			w.follow(ctx, main)
+		}
+		pulse, err := w.askPage(ctx)
+		if err != nil {
+			return pulse, err
+		}
+		if w.addTraffic(&pulse) {
+			return pulse, nil
+		}
+	}
+}
+
+func (w *Watch) askPage(ctx context.Context) (Pulse, error) {
+	type pagePulse struct {
+		Mutations int     `json:"mutations"`
+		StillFor  float64 `json:"stillFor"`
+		Timers    int     `json:"timers"`
+		Changing  bool    `json:"changing"`
+		Drawing   bool    `json:"drawing"`
+		Animating bool    `json:"animating"`
+		Restyled  []int32 `json:"restyled"`
+		Invalid   []struct {
+			ID      int32  `json:"id"`
+			Problem string `json:"problem"`
+		} `json:"invalid"`
+	}
+	type timerPulse struct {
+		Counted  int     `json:"counted"`
+		Shortest float64 `json:"shortest"`
+		DueIn    float64 `json:"dueIn"`
+	}
+	milliseconds := func(count float64) time.Duration { return time.Duration(count * float64(time.Millisecond)) }
+	pulse := Pulse{Timer: -1, Due: -1, StillFor: time.Hour}
+	for _, in := range slices.Clone(w.worlds) {
+		// Asked on both sides, since a timer that fires meanwhile may leave work that the page has not yet done.
+		early := invoke[timerPulse](in.session, invocation(in.timers, "pending"))
+		own, err := send[pagePulse](in, "pulse").wait(ctx)
+		if errors.Is(err, ErrDocumentGone) {
+			w.worlds = slices.DeleteFunc(w.worlds, func(other *world) bool { return other == in })
+			pulse.Stirring = true
+			continue
+		} else if err != nil {
+			return pulse, err
+		}
+		timers, err := early.wait(ctx)
+		if err == nil && (timers.Shortest >= 0 || own.Timers > timers.Counted) {
+			before := timers
+			timers, err = invoke[timerPulse](in.session, invocation(in.timers, "pending")).wait(ctx)
+			pulse.Stirring = pulse.Stirring || timers.Shortest != before.Shortest
+		}
+		if err == nil && timers.Shortest >= 0 && (pulse.Timer < 0 || milliseconds(timers.Shortest) < pulse.Timer) {
+			pulse.Timer, pulse.Due = milliseconds(timers.Shortest), milliseconds(timers.DueIn)
+		}
+		pulse.Unknown = pulse.Unknown || own.Timers > timers.Counted
+		pulse.Mutations += own.Mutations
+		pulse.StillFor = min(pulse.StillFor, milliseconds(own.StillFor))
+		pulse.Stirring = pulse.Stirring || own.Changing || own.Drawing && own.StillFor < 60
+		if own.Animating {
+			pulse.Pending = append(pulse.Pending, "an animation")
+		}
+		for _, id := range own.Restyled {
+			pulse.Restyled = append(pulse.Restyled, snapshot.Key{Document: in.document, ID: id})
+		}
+		for _, field := range own.Invalid {
+			pulse.Invalid = append(pulse.Invalid, Invalid{snapshot.Key{Document: in.document, ID: field.ID}, field.Problem})
+		}
+	}
+	return pulse, nil
+}
+
+const (
+	// afterAnswer is how long a page is given to start showing a server's answer.
+	afterAnswer = 20 * time.Millisecond
+	// forExtras is how long a new page is given for its images, and for what it asks of other sites.
+	forExtras = 700 * time.Millisecond
+)
+
+// addTraffic adds what the browser knows. It reports false if a navigation has overtaken the pulse.
+func (w *Watch) addTraffic(pulse *Pulse) bool {
+	t := w.tab
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	if t.navigating() || t.commits != w.commits {
+		return false
+	}
+	young := time.Since(t.parsedAt) < forExtras
+	for _, r := range t.requests {
+		foreign := w.Navigated && !young && site(r.url) != t.site
+		if !r.background && !r.started.Before(w.started) && !foreign && t.frames[r.frame] != nil {
+			pulse.Pending = append(pulse.Pending, r.String())
+		}
+	}
+	for _, transfer := range t.browser.transfers {
+		if transfer.tab == t && !transfer.started.Before(w.started) {
+			pulse.Pending = append(pulse.Pending, "the download of "+snapshot.Quote(transfer.name))
+		}
+	}
+	slices.Sort(pulse.Pending)
+	pulse.Stirring = pulse.Stirring || t.opening() || w.Navigated && young && !t.loaded || time.Since(t.answeredAt) < afterAnswer
+	pulse.Unknown = pulse.Unknown || !t.socketAt.IsZero()
+	pulse.Told = len(t.popups) > 0 || t.chooser != nil || slices.ContainsFunc(t.events, func(e Event) bool { return e.Kind == EventAlert || e.Kind == EventDownload })
+	pulse.Sent = t.sent
+	return true
+}

@@ -1,0 +1,322 @@
+package snapshot
+
+import (
+	"slices"
+	"strings"
+)
+
+// shaper turns facts into a tree: it decides what each element is, and joins the runs of text.
+type shaper struct {
+	*Document
+	markup bool
+}
+
+type surroundings struct {
+	section bool // inside an article or the main content, where a header or footer is no landmark
+	role    string
+	ticking Flags
+}
+
+// shape works from the leaves up. It leaves the size of the subtree in End.
+func (s shaper) shape(n *Node, around surroundings) {
+	n.Flags |= around.ticking
+	inner := around
+	inner.ticking = n.Flags & ticking
+	inner.section = around.section || n.Role == "article" || n.Role == "main" || n.Role == "dialog" || n.Tag == "section" || n.Tag == "aside"
+	if n.Role == "navigation" || n.Role == "search" || n.Role == "form" {
+		inner.role = n.Role
+	}
+	for _, child := range n.Children {
+		s.shape(child, inner)
+	}
+	n.Children = s.joinText(n.Children)
+	n.End = 1
+	for _, child := range n.Children {
+		n.End += child.End
+		n.Leaves += child.Leaves
+		n.Controls += child.Controls
+	}
+	markRecords(n.Children)
+	if n.Class != Text {
+		n.Class = s.classify(n, around)
+	}
+	if n.Class == Control {
+		n.Controls++
+	}
+	if n.isItem() && !n.holdsControls() {
+		n.Leaves = 1
+	}
+	if n.Class == Control || n.Class == Heading {
+		nameFromContent(n)
+	}
+}
+
+func (s shaper) classify(n *Node, around surroundings) Class {
+	switch n.Role {
+	case "link", "button", "checkbox", "radio", "switch", "tab", "option", "menuitem", "menuitemcheckbox", "menuitemradio",
+		"treeitem", "textbox", "searchbox", "combobox", "slider", "spinbutton":
+		return Control
+	case "table", "grid", "treegrid":
+		s.offerDelegated(n)
+		if markDataTable(n) {
+			return Region
+		}
+	case "banner", "contentinfo":
+		if !around.section && n.Leaves > 0 {
+			return Region
+		}
+	case "navigation", "search", "form":
+		if n.Controls > 0 && around.role != n.Role && (n.Role != "form" || around.role != "search") {
+			return Region
+		}
+	case "main", "complementary", "dialog", "alertdialog", "alert", "status", "log", "tooltip", "menu", "menubar", "tablist", "tree", "radiogroup":
+		if n.Leaves > 0 {
+			return Region
+		}
+	case "listbox":
+		if n.Leaves > 0 || n.Name != "" {
+			return Region
+		}
+	case "region", "group", "toolbar":
+		if n.Name != "" && n.Leaves > 1 {
+			return Region
+		}
+	case "iframe":
+		if n.Leaves > 0 || n.Is(unread) {
+			return Region
+		}
+		return Group
+	}
+	switch {
+	case n.Is(inModal) && n.Leaves > 0 && !holdsDialog(n):
+		n.Role = "dialog"
+		return Region
+	case n.Scroll != nil && n.Leaves > 0 && (n.Scroll.MaxY > 4 || n.Controls > 0):
+		n.Role = ""
+		return Region
+	case s.isClickable(n):
+		n.Role = ""
+		return Control
+	case n.Role == "heading" && n.Leaves > 0:
+		return Heading
+	case n.Role == "progressbar" || n.Role == "meter" || n.Role == "img" && n.Controls == 0 && isWorthNaming(n):
+		return Image
+	}
+	s.offerDelegated(n)
+	if n.Is(Hinted) {
+		n.Name = ""
+	}
+	return Group
+}
+
+func holdsDialog(n *Node) bool {
+	return slices.ContainsFunc(n.Children, func(child *Node) bool { return child.Kind() == "dialog" || holdsDialog(child) })
+}
+
+func isWorthNaming(image *Node) bool {
+	if image.Is(Hinted) {
+		return false
+	}
+	return image.Name != "" || image.Tag == "video" || image.Tag == "audio" || image.Tag == "canvas" && image.Box.Width > 100 && image.Box.Height > 100
+}
+
+// isClickable decides on an element that has no role, but a hand cursor or a listener.
+func (s shaper) isClickable(n *Node) bool {
+	if !n.Is(pointer|listens|draggable) || n.labelOf != 0 || n.Tag == "html" || n.Tag == "body" || n.Role == "form" {
+		return false
+	}
+	if int64(n.Box.Width)*int64(n.Box.Height) > int64(s.Width)*int64(s.Height)*2/3 {
+		return false
+	}
+	own := n.Leaves - n.Controls // what it says besides the controls in it
+	switch {
+	case n.Controls > 0 && (own <= 0 || !n.Is(pointer|draggable)):
+		return false // it serves those controls, or handles the events of all that is inside it
+	case n.Leaves == 0:
+		// With no name to go by, only a hand cursor shows a person that there is something to click.
+		return n.Name != "" || n.Is(pointer) && n.Box.Width >= 8 && n.Box.Height >= 8
+	case n.Is(pointer | draggable):
+		return n.Leaves <= 40
+	}
+	return n.Leaves <= 6 && countRecords(n) < 2
+}
+
+func countRecords(n *Node) (count int) {
+	for _, child := range n.Children {
+		if child.Is(Record) {
+			count++
+		} else if child.Tag == "tbody" {
+			count += countRecords(child)
+		}
+	}
+	return count
+}
+
+// offerDelegated makes controls of the plain items of a list that listens for their clicks.
+func (s shaper) offerDelegated(list *Node) {
+	if !list.Is(listens) || list.Controls > 0 || list.Role != "list" {
+		return
+	}
+	for _, item := range list.Children {
+		if item.Role == "listitem" && item.Class == Group && item.Leaves > 0 && item.Leaves <= 6 {
+			list.Leaves -= item.Leaves - 1
+			item.Class, item.Role, item.Controls, item.Leaves = Control, "", 1, 1
+			list.Controls++
+			nameFromContent(item)
+		}
+	}
+}
+
+// nameFromContent names a control or heading by what a person sees in it, where that beats a hint.
+func nameFromContent(n *Node) {
+	if n.Name != "" && !n.Is(Hinted) && n.Class != Heading || len(n.Children) == 0 || n.IsField() && n.Name != "" || n.Tag == "select" || n.Is(Editor) {
+		return
+	}
+	text := oneLine(n.Content())
+	if n.Class == Control && n.holdsControls() {
+		text = firstText(n)
+	}
+	if text == "" {
+		text = firstImageName(n)
+	}
+	if hasWord(text) || n.Name == "" {
+		n.Name = text
+		n.Flags &^= Hinted
+	}
+}
+
+func firstText(n *Node) string {
+	for _, child := range n.Children {
+		if child.Class == Text && hasWord(child.Name) {
+			return oneLine(child.Name)
+		}
+		if child.Class != Control {
+			if text := firstText(child); text != "" {
+				return text
+			}
+		}
+	}
+	return ""
+}
+
+func firstImageName(n *Node) string {
+	for _, child := range n.Children {
+		if child.Name != "" {
+			return child.Name
+		}
+		if name := firstImageName(child); name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+// joinText replaces inline wrappers with their content, and joins texts that follow each other on a line.
+func (s shaper) joinText(children []*Node) []*Node {
+	if slices.ContainsFunc(children, s.dissolves) {
+		var flat []*Node
+		for _, child := range children {
+			if s.dissolves(child) {
+				flat = append(flat, child.Children...)
+			} else {
+				flat = append(flat, child)
+			}
+		}
+		children = flat
+	}
+	joined := children[:0]
+	spaced := false
+	for index := 0; index < len(children); index++ {
+		n := children[index]
+		if spaced {
+			n.Flags |= SpaceBefore
+		}
+		spaced = false
+		if n.Class == Text && !n.Is(option) {
+			index += absorb(n, children[index+1:])
+			if spaced = trimText(n, s.markup); n.Name == "" {
+				spaced = n.Is(SpaceBefore)
+				continue
+			}
+		}
+		joined = append(joined, n)
+	}
+	return joined
+}
+
+func (s shaper) dissolves(n *Node) bool {
+	if n.Class != Group || !n.Is(Inline) || n.Is(matched|live) || n.labelOf != 0 || n.Is(errorNote) && n.Leaves > 0 || isCellRole(n.Role) {
+		return false
+	}
+	if s.markup && n.Role == "" && n.Tag != "span" && len(n.Children) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(n.Children, func(child *Node) bool { return !child.Is(Inline) })
+}
+
+// absorb appends to a text those that continue its line, and returns how many they are.
+func absorb(n *Node, following []*Node) (count int) {
+	var text strings.Builder
+	last := *n
+	for _, next := range following {
+		if next.Class != Text || next.Is(BreakBefore) {
+			break
+		}
+		if count++; count == 1 {
+			text.WriteString(n.Name)
+		}
+		// A margin can stand for a space.
+		apart := next.Box.Y < last.Box.Bottom() && next.Box.X > last.Box.Right()+3 && last.Box.Width > 0
+		name := next.Name
+		if strings.HasSuffix(text.String(), " ") && !next.Is(Preformatted) {
+			name = strings.TrimPrefix(name, " ")
+		} else if (next.Is(SpaceBefore) || apart) && !strings.HasPrefix(name, " ") {
+			text.WriteByte(' ')
+		}
+		text.WriteString(name)
+		n.Flags |= next.Flags & (OnScreen | Preformatted | ticking)
+		n.Box = n.Box.union(next.Box)
+		last = *next
+	}
+	if count > 0 {
+		n.Name = text.String()
+	}
+	return count
+}
+
+// trimText moves a leading space into the flags, and reports whether there was a trailing one.
+func trimText(n *Node, keepLayout bool) (spaceAfter bool) {
+	if keepLayout && n.Is(Preformatted) {
+		return false
+	}
+	text := n.Name
+	if n.Name = strings.TrimSpace(text); !strings.HasPrefix(text, n.Name) || n.Name == "" && text != "" {
+		n.Flags |= SpaceBefore
+	}
+	return !strings.HasSuffix(text, n.Name)
+}
+
+// markRecords marks the rows, list items and cards among siblings.
+func markRecords(siblings []*Node) {
+	for index, n := range siblings {
+		if n.Role == "row" || n.Role == "listitem" || n.Role == "article" || n.Tag == "tr" || n.Tag == "li" {
+			n.Flags |= Record
+		} else if index > 0 && Alike(n, siblings[index-1]) {
+			n.Flags |= Record
+			siblings[index-1].Flags |= Record
+		}
+	}
+}
+
+// Alike reports whether two blocks look made from one template.
+func Alike(a, b *Node) bool {
+	same := func(a, b *Node) bool { return a.Tag == b.Tag && a.Class == b.Class && a.shape == b.shape }
+	if len(a.Children) < 2 || len(b.Children) < 2 || !same(a, b) || isCellRole(a.Role) || a.Tag == "p" || a.Class == Region {
+		return false
+	}
+	ends := same(a.Children[len(a.Children)-1], b.Children[len(b.Children)-1])
+	if a.shape != 0 {
+		return ends || same(a.Children[0], b.Children[0])
+	}
+	return ends && same(a.Children[0], b.Children[0])
+}

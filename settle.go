@@ -1,0 +1,119 @@
+package pagelens
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/pagelens/pagelens/internal/page"
+	"github.com/pagelens/pagelens/internal/snapshot"
+)
+
+const (
+	// settleLimit is when settling gives up.
+	settleLimit = 3 * time.Second
+	// shortTimer is the longest timer to wait for once there is an effect. A longer one usually hides a toast.
+	shortTimer = time.Second
+	// quietSpell is how long a page must do nothing before "no change" is said, or a timer of unknown length is
+	// given up on. Work that goes through a worker or a socket leaves no other sign.
+	quietSpell = 300 * time.Millisecond
+	// emptySpell is how long a new page that shows nothing is given to draw itself.
+	emptySpell = time.Second
+	poll       = 5 * time.Millisecond
+)
+
+// settlement is what a page did after an action.
+type settlement struct {
+	// comparison is nil if the page did not answer.
+	*comparison
+	pulse   page.Pulse
+	pending []string
+	// passing are the messages that appeared meanwhile, by the capture that has them.
+	passing []*snapshot.Document
+}
+
+// settle waits until the page has done all that the action set off, and captures it.
+func (s *step) settle(ctx context.Context) error {
+	start := time.Now()
+	deadline, _ := ctx.Deadline()
+	giveUp := start.Add(min(settleLimit, time.Until(deadline)*3/4))
+	waiting, cancel := context.WithDeadline(ctx, giveUp)
+	defer cancel()
+
+	s.settlement = settlement{}
+	var nextGlance time.Time
+	mutations, calm := 0, false // at the last capture
+	for {
+		pulse, err := s.watch.Pulse(waiting)
+		if errors.Is(err, context.DeadlineExceeded) || err == nil && time.Now().After(giveUp) {
+			return s.giveUp(ctx)
+		} else if err != nil {
+			return err
+		}
+		s.pulse = pulse
+		quiet := min(time.Since(start), pulse.StillFor) >= quietSpell
+		busy := len(pulse.Pending) > 0 || pulse.Stirring || pulse.Timer >= 0 && pulse.Timer <= shortTimer || pulse.Unknown && time.Since(start) < quietSpell
+		stale := pulse.Mutations != mutations
+		// While it is busy the page gets a glance now and then, for a message that will be gone by the end.
+		glance := busy && stale && !s.watch.Navigated && time.Now().After(nextGlance) && len(s.passing) < 8
+		if glance || !busy && (stale || !calm || quiet) {
+			started := time.Now()
+			if err := s.captureAfter(ctx); err != nil {
+				return err
+			}
+			mutations, calm, nextGlance = pulse.Mutations, !busy, time.Now().Add(max(50*time.Millisecond, 3*time.Since(started)))
+			if glance && s.diff != nil && !s.diff.Empty() {
+				s.passing = append(s.passing, s.after)
+			}
+			if !busy && s.isOver(quiet, time.Since(start), time.Until(giveUp)) {
+				return nil
+			}
+		}
+		pause := poll
+		if quiet {
+			pause = 10 * poll
+		}
+		if err := page.Sleep(ctx, pause); err != nil {
+			return err
+		}
+	}
+}
+
+// isOver decides, at a moment when the page is not busy, whether there is anything left to wait for.
+func (s *step) isOver(quiet bool, elapsed, left time.Duration) bool {
+	if s.diff == nil {
+		return s.after.Root.Leaves > 0 || elapsed > emptySpell || s.after.URL == "about:blank" && s.before != nil
+	}
+	effect := s.stateful || s.changed() || s.pulse.Told || len(s.pulse.Invalid) > 0 || len(s.passing) > 0 || s.movedView()
+	return effect || quiet && (s.pulse.Due < 0 || s.pulse.Due > left)
+}
+
+// movedView reports whether the action itself has scrolled the page.
+func (s *step) movedView() bool {
+	return s.comparison.scrolled() && (!s.scrolled || s.moved())
+}
+
+func (s *step) captureAfter(ctx context.Context) error {
+	after, err := s.page.capture(ctx, s.options.capture())
+	if err == nil {
+		s.comparison = compare(s.before, after)
+	}
+	return err
+}
+
+// giveUp names what is still pending, and captures the page if it answers.
+func (s *step) giveUp(ctx context.Context) error {
+	if address := s.watch.Loading(); address != "" {
+		s.comparison, s.pending = nil, []string{"loading " + snapshot.BareURL(s.page.withoutSecrets(address))}
+		return nil
+	}
+	s.pending = s.pulse.Pending
+	if len(s.pending) == 0 && (s.pulse.Stirring || s.pulse.StillFor < quietSpell) && s.pulse.Mutations > 0 {
+		s.pending = []string{"the page is still changing"}
+	}
+	err := s.captureAfter(ctx)
+	if errors.Is(err, context.DeadlineExceeded) && s.before != nil {
+		return &TimeoutError{"the page to answer after the input", "the input was sent, so do not repeat it; if the page hangs, `open` leaves it"}
+	}
+	return err
+}
