@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/pagelens/pagelens/internal/cdp"
@@ -113,7 +114,11 @@ func (b *Browser) NewTab(ctx context.Context) (tab *Tab, err error) {
 		}
 		return at >= 0
 	})
-	return tab, err
+	if err != nil {
+		return nil, err
+	}
+	// A navigation would overtake the tab's set-up, and its events would be lost.
+	return tab, cdp.Do(ctx, tab.session, page.Enable, page.EnableParams{})
 }
 
 // Ping returns once the browser has answered.

@@ -117,11 +117,11 @@ func (w *world) adoptClosedRoots(ctx context.Context) (bool, error) {
 	scratch, release := w.scratch()
 	defer release()
 	params := invocation(w.api, "possibleHosts")
-	params.ReturnByValue, params.ObjectGroup = nil, scratch
-	params.SerializationOptions = &runtime.SerializationOptions{
+	params.ByValue, params.Group = false, scratch
+	params.Serialization = &runtime.SerializationOptions{
 		Serialization: runtime.SerializationOptionsSerializationDeep, AdditionalParameters: jsonv2.Value(`{"maxNodeDepth":0,"includeShadowTree":"none"}`),
 	}
-	hosts, err := cdp.Call(ctx, w.session, protocol.Command[runtime.CallFunctionOnParams, serializedHosts]{Method: runtime.CallFunctionOn.Method}, params)
+	hosts, err := cdp.Call(ctx, w.session, protocol.Command[callParams, serializedHosts]{Method: runtime.CallFunctionOn.Method}, params)
 	if err != nil {
 		return false, asGone(err)
 	}

@@ -26,7 +26,7 @@ func (t *Tab) SetFiles(ctx context.Context, key snapshot.Key, paths []string) er
 	scratch, release := w.scratch()
 	defer release()
 	params := invocation(w.api, "elementOf", key.ID)
-	params.ReturnByValue, params.ObjectGroup = nil, scratch
+	params.ByValue, params.Group = false, scratch
 	element, err := invoke[any](w.session, params).reply.Wait(ctx)
 	if err != nil {
 		return asGone(err)

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"context"
 	"sync"
 
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -100,6 +101,26 @@ func (t *Tab) watchFrames(proc *process) {
 	if proc.root == t.main {
 		t.watchLoading(s)
 	}
+}
+
+// catchUp adds the frames that were there before the session's events began.
+func (t *Tab) catchUp(proc *process, asked cdp.Reply[page.GetFrameTreeResult]) {
+	result, err := asked.Wait(context.Background())
+	if err != nil {
+		return
+	}
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	var add func(*page.FrameTree)
+	add = func(tree *page.FrameTree) {
+		for _, child := range tree.ChildFrames {
+			if f := t.frame(child.Frame.ID); f.process == nil {
+				f.parent, f.process = t.frame(tree.Frame.ID), proc
+			}
+			add(child)
+		}
+	}
+	add(result.FrameTree)
 }
 
 // framesWhere returns the frames that have a session and pass a test.

@@ -126,6 +126,7 @@ func (t *Tab) adopt(session *cdp.Session, root *frame) {
 	cdp.Send(session, runtime.Enable, protocol.Empty{})
 	cdp.Send(session, dom.Enable, dom.EnableParams{})
 	cdp.Send(session, target.SetAutoAttach, autoAttach)
+	go t.catchUp(proc, cdp.Send(session, page.GetFrameTree, protocol.Empty{}))
 	resume(session)
 }
 

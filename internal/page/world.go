@@ -136,26 +136,32 @@ func (p pending[R]) wait(ctx context.Context) (R, error) {
 	return result.Result.Value, failure(result.ExceptionDetails, err)
 }
 
+// callParams are those of Runtime.callFunctionOn. The protocol's own type drops an argument that is empty.
+type callParams struct {
+	Function      string                        `json:"functionDeclaration"`
+	Object        runtime.RemoteObjectID        `json:"objectId"`
+	Arguments     []map[string]any              `json:"arguments"`
+	ByValue       bool                          `json:"returnByValue"`
+	Await         bool                          `json:"awaitPromise"`
+	Group         string                        `json:"objectGroup,omitzero"`
+	Serialization *runtime.SerializationOptions `json:"serializationOptions,omitzero"`
+}
+
 // invocation calls a method of an object. Arguments are values, or the ids of remote objects.
-func invocation(object runtime.RemoteObjectID, method string, args ...any) runtime.CallFunctionOnParams {
-	params := runtime.CallFunctionOnParams{
-		FunctionDeclaration: "function(method, ...args) { return this[method](...args) }",
-		ObjectID:            object, ReturnByValue: new(true), AwaitPromise: new(true), Silent: new(true),
-	}
+func invocation(object runtime.RemoteObjectID, method string, args ...any) callParams {
+	params := callParams{Function: "function(method, ...args) { return this[method](...args) }", Object: object, ByValue: true, Await: true}
 	for _, arg := range append([]any{method}, args...) {
-		argument := &runtime.CallArgument{}
-		if id, ok := arg.(runtime.RemoteObjectID); ok {
-			argument.ObjectID = id
-		} else {
-			argument.Value, _ = cdp.Marshal(arg) // plain data always encodes
+		form := "value"
+		if _, remote := arg.(runtime.RemoteObjectID); remote {
+			form = "objectId"
 		}
-		params.Arguments = append(params.Arguments, argument)
+		params.Arguments = append(params.Arguments, map[string]any{form: arg})
 	}
 	return params
 }
 
-func invoke[R any](s *cdp.Session, params runtime.CallFunctionOnParams) pending[R] {
-	return pending[R]{cdp.Send(s, protocol.Command[runtime.CallFunctionOnParams, answer[R]]{Method: runtime.CallFunctionOn.Method}, params)}
+func invoke[R any](s *cdp.Session, params callParams) pending[R] {
+	return pending[R]{cdp.Send(s, protocol.Command[callParams, answer[R]]{Method: runtime.CallFunctionOn.Method}, params)}
 }
 
 // send calls a function of api.js without waiting.
