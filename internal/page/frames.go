@@ -6,7 +6,6 @@ import (
 
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/pagelens/pagelens/internal/cdp"
 )
@@ -24,11 +23,10 @@ type frame struct {
 	creating sync.Mutex
 
 	// Guarded by the browser's lock.
-	parent      *frame
-	process     *process
-	generation  int // counts its documents
-	world       *world
-	pageContext runtime.ExecutionContextID
+	parent     *frame
+	process    *process
+	generation int // counts its documents
+	world      *world
 }
 
 func (t *Tab) frame(id protocol.FrameID) *frame {
@@ -87,15 +85,6 @@ func (t *Tab) watchFrames(proc *process) {
 		f.dropDocument(t)
 		if f == t.main {
 			t.commit(e.Frame)
-		}
-	})
-	on(b, s, runtime.ExecutionContextCreated, func(e runtime.EventExecutionContextCreated) {
-		var about struct {
-			Frame   protocol.FrameID `json:"frameId"`
-			Default bool             `json:"isDefault"`
-		}
-		if cdp.Unmarshal(e.Context.AuxData, &about) == nil && about.Default {
-			t.frame(about.Frame).pageContext = e.Context.ID
 		}
 	})
 	if proc.root == t.main {

@@ -17,10 +17,11 @@ type listenerList struct {
 	} `json:"listeners"`
 }
 
-// askListeners asks for all the listeners of a document, in one call.
+// askListeners asks for all the listeners of a document, in one call. It must ask by way of the page's own world:
+// asked from an isolated one, Chromium mixes up the worlds' objects, and crashes at a later garbage collection.
 func (w *world) askListeners() cdp.Reply[listenerList] {
 	command := protocol.Command[domdebugger.GetEventListenersParams, listenerList]{Method: domdebugger.GetEventListeners.Method}
-	return cdp.Send(w.session, command, domdebugger.GetEventListenersParams{ObjectID: w.doc, Depth: new(int64(-1)), Pierce: new(true)})
+	return cdp.Send(w.session, command, domdebugger.GetEventListenersParams{ObjectID: w.pageDocument, Depth: new(int64(-1)), Pierce: new(true)})
 }
 
 // applyListeners tells the page script which elements listen for clicks or for the wheel, if that has changed.

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/pagelens/pagelens/internal/cdp"
 	"github.com/pagelens/pagelens/internal/snapshot"
@@ -88,11 +87,9 @@ func (t *Tab) WatchAll() *Watch {
 
 func (w *Watch) follow(ctx context.Context, in *world) {
 	if in.timers == "" {
-		w.tab.browser.mu.Lock()
-		pageContext := in.frame.pageContext
-		w.tab.browser.mu.Unlock()
 		// Where this fails, the page's timers are of unknown length.
-		in.timers, _ = objectOf(cdp.Call(ctx, in.session, runtime.Evaluate, runtime.EvaluateParams{Expression: timersScript(), ContextID: pageContext, Silent: new(true)}))
+		made, _ := invoke[any](in.session, callParams{Function: "() => " + timersScript(), Object: in.pageDocument}).reply.Wait(ctx)
+		in.timers = made.Result.ObjectID
 	}
 	send[any](in, "beginWatch")
 	invoke[any](in.session, invocation(in.timers, "start"))

@@ -38,8 +38,9 @@ type world struct {
 	process  *process
 	session  *cdp.Session
 	context  runtime.ExecutionContextID
-	api, doc runtime.RemoteObjectID
-	timers   runtime.RemoteObjectID
+	api      runtime.RemoteObjectID
+	// These two are objects of the page's own world.
+	pageDocument, timers runtime.RemoteObjectID
 
 	mu        sync.Mutex
 	ids       map[protocol.BackendNodeID]int32
@@ -69,7 +70,7 @@ func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
 	if w.api, err = objectOf(api.Wait(ctx)); err != nil {
 		return nil, err
 	}
-	if w.doc, err = objectOf(doc.Wait(ctx)); err != nil {
+	if w.pageDocument, err = w.inPageWorld(ctx, doc); err != nil {
 		return nil, err
 	}
 	b.mu.Lock()
@@ -79,6 +80,23 @@ func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
 	}
 	w.document, f.world = b.documents.Add(1), w
 	return w, nil
+}
+
+// inPageWorld returns the page's own object for a node of this world.
+func (w *world) inPageWorld(ctx context.Context, evaluated cdp.Reply[runtime.EvaluateResult]) (runtime.RemoteObjectID, error) {
+	own, err := objectOf(evaluated.Wait(ctx))
+	if err != nil {
+		return "", err
+	}
+	described, err := cdp.Call(ctx, w.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: own})
+	if err != nil {
+		return "", asGone(err)
+	}
+	resolved, err := cdp.Call(ctx, w.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: described.Node.BackendNodeID})
+	if err != nil {
+		return "", asGone(err)
+	}
+	return resolved.Object.ObjectID, nil
 }
 
 // worldAt returns the world of a document, while that lasts.

@@ -26,6 +26,7 @@ const (
 type atom struct {
 	node *Node
 	// text is set for an atom that is only text: a piece of a text node or of a long value, or a context.
+	// For an item it replaces the name.
 	text   string
 	piece  int32
 	parent int32 // the atom that holds it, or -1
@@ -336,19 +337,14 @@ func (a *arranger) heading(n *Node) {
 	a.oneLine++
 	if n.Leaves > 1 && !a.interactive {
 		a.add(atom{node: n, form: nameless})
-	} else if n.Leaves > n.Controls && !says(firstControl(a.doc, n).Name, firstText(n)) {
-		a.add(atom{node: n, form: cutName})
+	} else if own := firstText(n); a.interactive && own != "" {
+		a.add(atom{node: n, text: own, form: cutName})
 	}
 	a.children(n)
 	a.oneLine--
 	if !a.interactive && count < len(a.atoms) && a.atoms[count].node != n {
 		a.atoms[count].level = uint8(n.Level)
 	}
-}
-
-func firstControl(d *Document, n *Node) *Node {
-	inside := d.Within(n)
-	return inside[slices.IndexFunc(inside, func(at *Node) bool { return at.Class == Control })]
 }
 
 // headingLevel is the level of the section that an atom starts, or 0.
@@ -366,7 +362,9 @@ func (a *arranger) dropIdleHeadings() {
 	for index, at := range slices.Backward(a.atoms) {
 		level := at.headingLevel()
 		keep[index] = level == 0 || level < needed || level == 1
-		if at.node.Class == Control {
+		if at.node.IsLink() && !a.doc.hasLookalike(at.node) {
+			needed = max(needed, 3) // it speaks for itself, and only the main sections say more
+		} else if at.node.Class == Control {
 			needed = 7
 		} else if level > 0 {
 			needed = min(needed, level)

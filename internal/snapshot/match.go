@@ -68,7 +68,7 @@ func (d *Document) Find(q Query) []*Node {
 		}
 		return Canonical(text) == wanted
 	}
-	var found []*Node
+	var found, byPartOfLabel []*Node
 	for _, n := range d.Nodes {
 		if n.Is(option) || n.Class == Group && q.Role == "" && n.Name == "" && !q.spansItems(n) {
 			continue
@@ -82,10 +82,16 @@ func (d *Document) Find(q Query) []*Node {
 		case !slices.ContainsFunc(q.wordings(n), matches):
 			continue
 		}
-		n = d.standsFor(n)
-		if n.HasRole(q.Role) && !n.Is(Redundant) {
-			found = append(found, n)
+		switch meant := d.standsFor(n); {
+		case !meant.HasRole(q.Role) || meant.Is(Redundant):
+		case meant.Holds(n) || q.Partial || Canonical(meant.Name) == wanted:
+			found = append(found, meant)
+		default:
+			byPartOfLabel = append(byPartOfLabel, meant)
 		}
+	}
+	if !slices.ContainsFunc(found, func(n *Node) bool { return n.Class == Control }) {
+		found = append(found, byPartOfLabel...)
 	}
 	return inDocumentOrder(found)
 }

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -113,7 +114,7 @@ func (a *atom) name() string {
 	case a.is(nameless) || a.node.Class == Group:
 		return ""
 	case a.is(cutName) || a.node.Class == Region:
-		return Shorten(a.node.Name, listName)
+		return Shorten(cmp.Or(a.text, a.node.Name), listName)
 	}
 	return a.node.Name
 }

@@ -72,7 +72,7 @@ func (d *Document) records(n *Node) []span {
 		describes := around.Leaves > n.Leaves && d.describes(spanOf(around), n)
 		if describes && around.Is(Record) && len(marked) == 0 && (len(twins) > 1 || around.Role != "") {
 			marked = append(marked, spanOf(around))
-		} else if describes && alone && around != d.Root {
+		} else if describes && alone && around.Leaves <= 40 && around != d.Root {
 			plain = append(plain, spanOf(around))
 		}
 		if alone {
@@ -83,7 +83,7 @@ func (d *Document) records(n *Node) []span {
 	}
 	slices.Reverse(plain)
 	found := append(marked, plain...)
-	if len(found) == 0 && top.Parent != nil {
+	if len(found) == 0 && top.Parent != nil && top.Leaves <= 3 {
 		// In a flat list, an entry is what stands between two of its controls.
 		from := top.Parent.Index + 1
 		if before >= from {

@@ -132,6 +132,8 @@ func (s shaper) isClickable(n *Node) bool {
 	switch {
 	case n.Controls > 0 && (own <= 0 || !n.Is(pointer|draggable)):
 		return false // it serves those controls, or handles the events of all that is inside it
+	case n.Controls == 1 && saysEach(firstControl(n).Name, n):
+		return false // it is the drawing of that control
 	case n.Leaves == 0:
 		// With no name to go by, only a hand cursor shows a person that there is something to click.
 		return n.Name != "" || n.Is(pointer) && n.Box.Width >= 8 && n.Box.Height >= 8
@@ -199,6 +201,15 @@ func firstText(n *Node) string {
 	return ""
 }
 
+// firstControl returns the first control inside a node that holds one.
+func firstControl(n *Node) *Node {
+	child := n.Children[slices.IndexFunc(n.Children, func(child *Node) bool { return child.Controls > 0 })]
+	if child.Class == Control {
+		return child
+	}
+	return firstControl(child)
+}
+
 func firstImageName(n *Node) string {
 	for _, child := range n.Children {
 		if child.Name != "" {
@@ -228,7 +239,7 @@ func (s shaper) joinText(children []*Node) []*Node {
 	spaced := false
 	for index := 0; index < len(children); index++ {
 		n := children[index]
-		if spaced {
+		if spaced || len(joined) > 0 && standsApart(joined[len(joined)-1].Box, n.Box) {
 			n.Flags |= SpaceBefore
 		}
 		spaced = false
@@ -254,10 +265,15 @@ func (s shaper) dissolves(n *Node) bool {
 	return !slices.ContainsFunc(n.Children, func(child *Node) bool { return !child.Is(Inline) })
 }
 
+// standsApart reports whether a margin stands for a space between two boxes on a line.
+func standsApart(left, right Box) bool {
+	return right.Y < left.Bottom() && right.X > left.Right()+3 && left.Width > 0
+}
+
 // absorb appends to a text those that continue its line, and returns how many they are.
 func absorb(n *Node, following []*Node) (count int) {
 	var text strings.Builder
-	last := *n
+	last := n.Box
 	for _, next := range following {
 		if next.Class != Text || next.Is(BreakBefore) {
 			break
@@ -265,18 +281,16 @@ func absorb(n *Node, following []*Node) (count int) {
 		if count++; count == 1 {
 			text.WriteString(n.Name)
 		}
-		// A margin can stand for a space.
-		apart := next.Box.Y < last.Box.Bottom() && next.Box.X > last.Box.Right()+3 && last.Box.Width > 0
 		name := next.Name
 		if strings.HasSuffix(text.String(), " ") && !next.Is(Preformatted) {
 			name = strings.TrimPrefix(name, " ")
-		} else if (next.Is(SpaceBefore) || apart) && !strings.HasPrefix(name, " ") {
+		} else if (next.Is(SpaceBefore) || standsApart(last, next.Box)) && !strings.HasPrefix(name, " ") {
 			text.WriteByte(' ')
 		}
 		text.WriteString(name)
 		n.Flags |= next.Flags & (OnScreen | Preformatted | ticking)
 		n.Box = n.Box.union(next.Box)
-		last = *next
+		last = next.Box
 	}
 	if count > 0 {
 		n.Name = text.String()

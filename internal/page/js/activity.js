@@ -38,7 +38,7 @@ const animations = () => knownRoots().flatMap(root => root.getAnimations())
 export function beginWatch() {
   endWatch()
   Object.assign(watch, { timer: nextTimerId(), frame: nextFrameId(), drawing: false, running: new Set(animations()), invalid: [], listeners: new AbortController() })
-  for (const root of knownRoots()) {
+  for (const root of [window, ...knownRoots().slice(1)]) {
     const note = (/** @type {Event} */ event) => watch.invalid.push(/** @type {HTMLInputElement} */ (event.target))
     root.addEventListener('invalid', note, { capture: true, signal: watch.listeners.signal })
   }

@@ -55,7 +55,8 @@ function withIcons(element) {
 
 /** @param {Element} element */
 function tooltip(element) {
-  for (const part of withIcons(element)) {
+  const wrapper = element.parentElement?.childElementCount === 1 ? [element.parentElement] : []
+  for (const part of [...withIcons(element), ...wrapper]) {
     if (tagOf(part) === 'title' && part.textContent) return part.textContent
     for (const attribute of TOOLTIPS) if (part.getAttribute(attribute)?.trim()) return part.getAttribute(attribute)
   }

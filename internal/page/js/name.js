@@ -13,7 +13,7 @@ import { isSecret } from './secrets.js'
  */
 
 const LABELABLE = /^(?:input|select|textarea|button|meter|progress|output)$/
-const NEVER_TEXT = /^(?:script|style|noscript|template|desc|iframe)$/
+const NEVER_TEXT = /^(?:script|style|noscript|template|desc|iframe|wbr)$/
 /** @type {Record<string, string | undefined>} */
 const CAPTIONS = { fieldset: 'legend', table: 'caption', svg: 'title' }
 

@@ -155,6 +155,8 @@ class Walk {
     let inner = context
     if (isControl) {
       inner = { ...context, pointer: true, inControl: NAMED_BY_CONTENT.has(role) && role !== 'treeitem' }
+    } else if (tag === 'label' && /** @type {HTMLLabelElement} */ (element).control) {
+      inner = { ...context, inControl: true } // a click in it is one on its field
     } else if (!context.inControl) {
       if ((style.cursor === 'pointer') !== context.pointer) {
         inner = { ...context, pointer: !context.pointer }
