@@ -42,6 +42,7 @@ type step struct {
 	aim         *page.Aim
 	// scrolled says that the step scrolled only to reach its target, which is no effect.
 	scrolled bool
+	tried    bool
 	settlement
 }
 
@@ -89,6 +90,7 @@ func (s *step) attempt(ctx context.Context) (err error) {
 
 func (s *step) resolve(ctx context.Context) (err error) {
 	plain := s.options.capture()
+	plain.Reuse, s.tried = !s.tried, true
 	if s.target == nil {
 		s.before, err = s.page.capture(ctx, plain)
 		s.doc = s.before

@@ -93,7 +93,7 @@ func Launch(ctx context.Context, options ...LaunchOption) (*Browser, error) {
 
 	b := &Browser{process: process, conn: cdp.New(process.Replies, process.Commands), counter: o.counter}
 	b.close = sync.OnceValue(b.end)
-	if b.tabs, err = page.Attach(ctx, b.conn, downloads); err != nil {
+	if b.tabs, err = page.Attach(ctx, b.conn, downloads, o.Headed); err != nil {
 		_ = process.End() // the reason is in its log, which is whole once it has ended
 		reason := "the browser did not start"
 		if log := process.Log(); log != "" {

@@ -137,9 +137,6 @@ func (p *Page) ScrollTo(ctx context.Context, target Target, options ...Option) (
 			if _, err := page.Ask[any](ctx, p.tab(), s.node.Key, "reveal", alignment); err != nil {
 				return err
 			}
-			if err := page.Tell(ctx, p.tab(), s.node.Key.Document, "endAim", false); err != nil {
-				return err
-			}
 			return page.Tell(ctx, p.tab(), s.doc.Root.Key.Document, "nextFrame")
 		},
 	}, options)

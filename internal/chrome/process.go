@@ -40,7 +40,8 @@ var flags = []string{
 	"--allow-pre-commit-input", "--disable-popup-blocking", "--disable-smooth-scrolling",
 	// A page restored from this cache reports no load.
 	"--disable-back-forward-cache",
-	"--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding",
+	// By default a page's queued work waits for the next frame after each input.
+	"--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding,DeferRendererTasksAfterInput",
 }
 
 var headlessFlags = []string{

@@ -25,6 +25,7 @@ type Browser struct {
 	conn      *cdp.Conn
 	root      *cdp.Session
 	downloads string
+	headed    bool
 	documents atomic.Int32
 
 	// mu guards the state that events change, in the browser and in all its tabs.
@@ -37,8 +38,8 @@ type Browser struct {
 var autoAttach = target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)}
 
 // Attach takes charge of a browser's tabs, present and future. Downloads go to a folder.
-func Attach(ctx context.Context, conn *cdp.Conn, downloads string) (*Browser, error) {
-	b := &Browser{conn: conn, root: conn.Session(""), downloads: downloads, changed: make(chan struct{}), transfers: map[string]*download{}}
+func Attach(ctx context.Context, conn *cdp.Conn, downloads string, headed bool) (*Browser, error) {
+	b := &Browser{conn: conn, root: conn.Session(""), downloads: downloads, headed: headed, changed: make(chan struct{}), transfers: map[string]*download{}}
 	on(b, b.root, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
 		if e.TargetInfo.Type == "page" {
 			b.tabs = append(b.tabs, newTab(b, e))

@@ -20,6 +20,8 @@ type CaptureOptions struct {
 	Markup bool   `json:"markup,omitzero"`
 	Query  *Query `json:"query,omitzero"`
 	Screen []int  `json:"screen,omitzero"`
+	// Reuse accepts the last capture if the page has not changed since. It is not for what a caller is shown.
+	Reuse bool `json:"-"`
 }
 
 // Query picks elements by a selector, or one by its key.
@@ -35,6 +37,11 @@ const frameDeadline = 2 * time.Second
 
 // Capture returns the page as it is now.
 func (t *Tab) Capture(ctx context.Context, options CaptureOptions) (*snapshot.Document, error) {
+	plain := !options.URLs && !options.Markup && options.Query == nil
+	if options.Reuse && plain && t.last != nil && t.isUnchanged(ctx) {
+		return t.last, nil
+	}
+	t.last = nil
 	for attempt := 0; ; attempt++ {
 		w, err := t.worldOf(ctx, t.main)
 		var facts *snapshot.Facts
@@ -55,8 +62,29 @@ func (t *Tab) Capture(ctx context.Context, options CaptureOptions) (*snapshot.Do
 		if doc.Status = t.status; t.unreachable != "" {
 			doc.URL = t.unreachable
 		}
+		if plain {
+			t.last = doc
+		}
 		return doc, nil
 	}
+}
+
+func (t *Tab) isUnchanged(ctx context.Context) bool {
+	documents, whole := t.last.Documents()
+	var asked []pending[bool]
+	for _, document := range documents {
+		w, err := t.worldAt(document)
+		if err != nil || !whole {
+			return false
+		}
+		asked = append(asked, send[bool](w, "isUnchanged"))
+	}
+	ctx, cancel := context.WithTimeout(ctx, frameDeadline)
+	defer cancel()
+	return !slices.ContainsFunc(asked, func(reply pending[bool]) bool {
+		unchanged, _ := reply.wait(ctx)
+		return !unchanged
+	})
 }
 
 func (t *Tab) captureFrame(ctx context.Context, w *world, options CaptureOptions) (*snapshot.Facts, error) {
@@ -108,6 +136,7 @@ func (t *Tab) captureInner(ctx context.Context, outer *world, f *frame, options 
 func (t *Tab) walk(ctx context.Context, w *world, options CaptureOptions) (string, error) {
 	listeners := w.askListeners()
 	if w.process.root == w.frame {
+		defer w.process.discardSearch()
 		if err := t.findClosedRoots(ctx, w); err != nil {
 			return "", err
 		}

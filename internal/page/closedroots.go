@@ -20,6 +20,12 @@ import (
 type census struct {
 	document     int32
 	quick, exact int64
+	search       string
+}
+
+// discardSearch frees the results of the last search. It is sent after the walk, so as not to hold that up.
+func (p *process) discardSearch() {
+	cdp.Send(p.session, dom.DiscardSearchResults, dom.DiscardSearchResultsParams{SearchID: p.census.search})
 }
 
 // findClosedRoots hands the closed shadow roots in a process to the page scripts.
@@ -32,11 +38,11 @@ func (t *Tab) findClosedRoots(ctx context.Context, root *world) error {
 	if err != nil {
 		return asGone(err)
 	}
-	cdp.Send(proc.session, dom.DiscardSearchResults, dom.DiscardSearchResultsParams{SearchID: found.SearchID})
+	proc.census.search = found.SearchID
 
 	last := &proc.census
 	if last.document != root.document {
-		*last = census{document: root.document}
+		last.document, last.quick, last.exact = root.document, 0, 0
 	}
 	if found.ResultCount-elements == last.quick {
 		return nil

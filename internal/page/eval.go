@@ -16,6 +16,7 @@ import (
 func (t *Tab) Eval(ctx context.Context, source string) ([]byte, error) {
 	const group = "eval"
 	defer cdp.Send(t.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: group})
+	t.last = nil
 	// What the caller changes is not the beat of a ticker.
 	t.browser.mu.Lock()
 	w := t.main.world

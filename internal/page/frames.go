@@ -12,9 +12,10 @@ import (
 
 // process is the frames that one session reaches: a tab's, or those of a frame in a process of its own.
 type process struct {
-	session *cdp.Session
-	root    *frame
-	census  census
+	session           *cdp.Session
+	root              *frame
+	census            census
+	interceptsChooser bool
 }
 
 type frame struct {

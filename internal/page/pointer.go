@@ -56,7 +56,6 @@ func (t *Tab) Aim(ctx context.Context, key snapshot.Key, purpose Purpose) (*Aim,
 		}
 		aim.worlds = append(aim.worlds, w)
 	}
-	defer func() { send[any](aim.worlds[0], "endAim", !aim.Reached) }()
 	var obstacle []snapshot.Key
 	for _, alignment := range []string{"", "center", "end", "start"} {
 		if aim.Scrolled = alignment != ""; aim.Scrolled && len(aim.worlds) > 1 {
@@ -72,6 +71,7 @@ func (t *Tab) Aim(ctx context.Context, key snapshot.Key, purpose Purpose) (*Aim,
 		}
 	}
 	aim.Obstacle = obstacle
+	send[any](aim.worlds[0], "scrollBack")
 	return aim, nil
 }
 

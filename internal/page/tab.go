@@ -30,6 +30,8 @@ type Tab struct {
 	id      target.ID
 	session *cdp.Session
 	opener  *Tab
+	// last is the latest capture, if that was a plain one.
+	last *snapshot.Document
 
 	// Guarded by the browser's lock.
 	frames     map[protocol.FrameID]*frame

@@ -52,6 +52,7 @@ type Invalid struct {
 // Watch starts to follow the main document and, if it is another, the one that is acted in.
 func (t *Tab) Watch(ctx context.Context, document int32) (*Watch, error) {
 	w := t.WatchLoad()
+	t.last = nil
 	t.browser.mu.Lock()
 	t.acting = true
 	t.browser.mu.Unlock()
@@ -93,8 +94,16 @@ func (w *Watch) follow(ctx context.Context, in *world) {
 	}
 	send[any](in, "beginWatch")
 	invoke[any](in.session, invocation(in.timers, "start"))
-	cdp.Send(in.session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
+	w.interceptChooser(in, true)
 	w.worlds = append(w.worlds, in)
+}
+
+// interceptChooser takes over the file chooser during an action. A person who has a window needs it back afterwards.
+func (w *Watch) interceptChooser(in *world, intercept bool) {
+	if intercept != in.process.interceptsChooser && (intercept || w.tab.browser.headed) {
+		in.process.interceptsChooser = intercept
+		cdp.Send(in.session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: intercept})
+	}
 }
 
 // End leaves the page as it was.
@@ -102,7 +111,7 @@ func (w *Watch) End() {
 	for _, in := range w.worlds {
 		send[any](in, "endWatch")
 		invoke[any](in.session, invocation(in.timers, "stop"))
-		cdp.Send(in.session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{})
+		w.interceptChooser(in, false)
 	}
 	w.worlds = nil
 	w.tab.browser.mu.Lock()
@@ -175,7 +184,7 @@ func (w *Watch) askPage(ctx context.Context) (Pulse, error) {
 	milliseconds := func(count float64) time.Duration { return time.Duration(count * float64(time.Millisecond)) }
 	pulse := Pulse{Timer: -1, Due: -1, StillFor: time.Hour}
 	for _, in := range slices.Clone(w.worlds) {
-		// Asked on both sides, since a timer that fires meanwhile may leave work that the page has not yet done.
+		// Asked first, since a timer that fires meanwhile may leave work that the page has not yet done.
 		early := invoke[timerPulse](in.session, invocation(in.timers, "pending"))
 		own, err := send[pagePulse](in, "pulse").wait(ctx)
 		if errors.Is(err, ErrDocumentGone) {

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -80,6 +81,16 @@ func (d *Document) Node(key Key) *Node {
 		}
 	}
 	return nil
+}
+
+// Documents returns the documents that it was captured from, and whether every frame has answered.
+func (d *Document) Documents() (documents []int32, whole bool) {
+	whole = true
+	for document, f := range d.frames {
+		documents = append(documents, document)
+		whole = whole && !slices.ContainsFunc(f.Frames, func(frame *Node) bool { return frame.Is(unread) })
+	}
+	return documents, whole
 }
 
 // Within returns a node and its descendants, in document order.

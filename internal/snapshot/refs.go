@@ -134,6 +134,7 @@ func (r *Refs) Follow(d *Document) {
 			r.orphans = append(r.orphans, m)
 		}
 	}
+	d.removed = nil
 	for len(r.orphans) > maxOrphans {
 		delete(r.byNumber, r.orphans[0].number)
 		delete(r.byKey, r.orphans[0].key)

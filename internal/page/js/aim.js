@@ -27,6 +27,7 @@ export function aim(id, alignment, toDrop) {
   const node = nodeOf(id)
   if (!node) return { reached: false }
   if (alignment) reveal(id, alignment)
+  else scrolledFrom.clear()
   const { point, obstacle } = reachablePoint(node, toDrop ? liesAt : undefined)
   return point ? { reached: true, ...point } : { reached: false, obstacle: [...lineage(obstacle)].map(idOf) }
 }
@@ -44,9 +45,9 @@ export function reveal(id, block) {
   if (line && (line.top < 0 || line.bottom > innerHeight)) scrollBy({ top: line.top - innerHeight / 2, behavior: 'instant' })
 }
 
-/** Ends aiming. An action that was not done leaves the page where it was. @param {boolean} restore */
-export function endAim(restore) {
-  if (restore) for (const [pane, [left, top]] of scrolledFrom) pane.scrollTo({ left, top, behavior: 'instant' })
+/** An action that was not done leaves the page where it was. */
+export function scrollBack() {
+  for (const [pane, [left, top]] of scrolledFrom) pane.scrollTo({ left, top, behavior: 'instant' })
   scrolledFrom.clear()
 }
 

@@ -2,7 +2,7 @@
 
 import { intersection, overlaps } from './area.js'
 import { elementAt, holds, idOf, lineage } from './dom.js'
-import { reachablePoint } from './point.js'
+import { reachablePoint, reaches } from './point.js'
 
 /** @typedef {{element: Element, box: import('./area.js').Rect}} Placed an element and the part of it that is on screen */
 
@@ -13,10 +13,11 @@ import { reachablePoint } from './point.js'
 export function coveredControls(controls, layers) {
   const covered = controls.filter(({ element, box }) => {
     const [x, y] = [(box.left + box.right) / 2, (box.top + box.bottom) / 2]
-    const shared = layers.some(
-      layer => x >= layer.box.left && x <= layer.box.right && y >= layer.box.top && y <= layer.box.bottom && !layer.element.contains(element) && !element.contains(layer.element),
-    )
-    if (!shared) return false
+    const near = layers.filter(layer => encloses(layer.box, { left: x, right: x, top: y, bottom: y }) && !layer.element.contains(element) && !element.contains(layer.element))
+    if (!near.length) return false
+    const hit = elementAt(x, y)
+    if (reaches(element, hit)) return false
+    if (near.some(layer => encloses(layer.box, box) && layer.element.contains(hit) && size(layer.box) > 4 * size(box))) return true
     const { point, obstacle } = reachablePoint(element)
     return !point && obstacle && !holds(obstacle, element)
   })
@@ -47,6 +48,11 @@ export function modalLayers(layers, content, screen) {
 function scrollsAway(layer) {
   const page = document.scrollingElement ?? document.documentElement
   return page.scrollHeight > layer.getBoundingClientRect().height + 50 && ![...lineage(layer)].some(at => getComputedStyle(at).position === 'fixed')
+}
+
+/** @param {import('./area.js').Rect} outer @param {import('./area.js').Rect} inner */
+function encloses(outer, inner) {
+  return inner.left >= outer.left && inner.right <= outer.right && inner.top >= outer.top && inner.bottom <= outer.bottom
 }
 
 /** @param {import('./area.js').Rect} box */

@@ -18,6 +18,7 @@ const rhythms = new Map()
 const observed = new WeakSet()
 const observer = new MutationObserver(noteMutations)
 let pause = 0
+let mutations = 0
 
 /** The mutations during the current action, those of tickers aside. */
 export const effects = {
@@ -47,9 +48,16 @@ export function flushMutations() {
   noteMutations(observer.takeRecords())
 }
 
+/** How often the DOM has changed, for any reason. */
+export function mutationCount() {
+  flushMutations()
+  return mutations
+}
+
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
   const now = performance.now()
+  mutations += records.length
   for (const { target, attributeName, oldValue } of records) {
     const element = target instanceof Element ? target : target instanceof ShadowRoot ? target.host : target.parentElement
     if (!element || attributeName === 'data-pagelens-ref') continue

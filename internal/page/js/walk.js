@@ -12,6 +12,7 @@ import { observe, tickingElements } from './mutations.js'
 import { accessibleName, generatedText } from './name.js'
 import { query } from './query.js'
 import { ANNOTATED, CODE_EDITOR, CONTROL_ROLES, impliedRole, isEditor, LABELLED_ROLES, NAMED_BY_CONTENT, roleOf } from './roles.js'
+import { noteCaptured } from './unchanged.js'
 
 /** @typedef {import('./area.js').Area} Area */
 /** @typedef {import('./area.js').Rect} Rect */
@@ -67,6 +68,8 @@ class Walk {
   prose = []
   /** Blocks of the same first class get the same number. @type {Map<string, number>} */
   shapes = new Map()
+  /** @type {Element[]} */
+  panes = []
   lastFlags = 0
   focused = focusedElement()
 
@@ -92,6 +95,7 @@ class Walk {
     }
     const covered = coveredControls(this.controls, this.layers)
     const beneath = [...this.controls.filter(({ element }) => covered.includes(element)).slice(0, 8), ...this.prose]
+    noteCaptured(this.panes)
     const [title, url] = titleAndAddress()
     this.lines[0] = JSON.stringify({
       title,
@@ -197,7 +201,10 @@ class Walk {
       if (!boxless && style.overflow !== 'visible' && !OPAQUE.has(tag) && !scrollsTheViewport(element, tag)) {
         const pane = inside(element, style, box, area, wheelListeners.has(element))
         flow = pane.area
-        if (pane.scrolls) fields += FIELD.scroll + scrollRange(element).join(' ')
+        if (pane.scrolls) {
+          this.panes.push(element)
+          fields += FIELD.scroll + scrollRange(element).join(' ')
+        }
       }
       const absolute = position === 'static' ? inner.absolute : flow
       if (flow !== inner.flow || absolute !== inner.absolute) inner = { ...inner, flow, absolute }
