@@ -1,6 +1,7 @@
 package pagelens
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -18,6 +19,7 @@ type action struct {
 	search  search
 	// anyState accepts a target that is disabled, and unaimed one that no pointer can reach.
 	anyState, unaimed bool
+	purpose           page.Purpose
 	// stateful says that the verdict shows the target's new state, which is effect enough.
 	stateful bool
 	// check may refuse before anything is scrolled. It returns errDone if there is nothing to do.
@@ -69,17 +71,17 @@ func (s *step) attempt(ctx context.Context) (err error) {
 		}
 	}
 	var document int32
-	if s.node != nil {
-		if document = s.node.Key.Document; !s.unaimed {
-			if s.aim, err = s.aimAt(ctx, s.doc, s.node); err != nil {
-				return err
-			}
-		}
-	} else if focused := s.before.Focused(); focused != nil {
-		document = focused.Key.Document
+	if actedIn := cmp.Or(s.node, s.before.Focused()); actedIn != nil {
+		document = actedIn.Key.Document
 	}
 	if s.watch, err = s.page.tab().Watch(ctx, document); err != nil {
 		return err
+	}
+	if s.node != nil && !s.unaimed {
+		if s.aim, err = s.aimAt(ctx, s.doc, s.node, s.purpose); err != nil {
+			s.endWatch()
+			return err
+		}
 	}
 	err = s.input(ctx, s)
 	if errors.Is(err, page.ErrDocumentGone) {
@@ -144,8 +146,8 @@ func (s *step) usable(doc *snapshot.Document, n *snapshot.Node) error {
 }
 
 // aimAt scrolls a node into view if need be, and finds where to click it.
-func (s *step) aimAt(ctx context.Context, doc *snapshot.Document, n *snapshot.Node) (*page.Aim, error) {
-	aim, err := s.page.tab().Aim(ctx, n.Key, page.ToClick)
+func (s *step) aimAt(ctx context.Context, doc *snapshot.Document, n *snapshot.Node, purpose page.Purpose) (*page.Aim, error) {
+	aim, err := s.page.tab().Aim(ctx, n.Key, purpose)
 	if err != nil {
 		return nil, err
 	}
@@ -176,6 +178,15 @@ func (s *step) covered(doc *snapshot.Document, n *snapshot.Node, lineage []snaps
 		}
 		return err
 	})
+}
+
+// clickAnother aims at a node other than the step's target, and clicks it.
+func (s *step) clickAnother(ctx context.Context, doc *snapshot.Document, n *snapshot.Node) error {
+	aim, err := s.aimAt(ctx, doc, n, page.ToClick)
+	if err != nil {
+		return err
+	}
+	return s.click(ctx, doc, n, aim, 1)
 }
 
 // click sends a guarded click to a node that has been aimed at.

@@ -8,7 +8,7 @@ import (
 )
 
 func clicking(verdict string, target Target, clicks int) action {
-	return action{verdict: verdict, target: &target, search: search{suits: isControl}, input: func(ctx context.Context, s *step) error {
+	return action{verdict: verdict, target: &target, search: search{suits: isControl}, purpose: page.ToClick, input: func(ctx context.Context, s *step) error {
 		return s.click(ctx, s.doc, s.node, s.aim, clicks)
 	}}
 }
@@ -72,10 +72,7 @@ func toggling(verdict string, target Target, on bool) action {
 	a.verify = func(ctx context.Context, s *step) error {
 		if now := s.current(); now != nil && s.node.States.Has(snapshot.Mixed) && !now.States.Has(snapshot.Mixed) && !isSet(now) {
 			// From its mixed state it has gone the other way first.
-			aim, err := s.aimAt(ctx, s.after, now)
-			if err == nil {
-				err = s.click(ctx, s.after, now, aim, 1)
-			}
+			err := s.clickAnother(ctx, s.after, now)
 			if err == nil {
 				err = s.settle(ctx)
 			}

@@ -223,20 +223,13 @@ func (l *customList) pick(ctx context.Context, label string) error {
 		case option != nil && option.States.Has(snapshot.Disabled):
 			return errors.Join(l.abandon(ctx, search, !opened.IsZero()), final(l.usable(doc, option)))
 		case option != nil:
-			aim, err := l.aimAt(ctx, doc, option)
-			if err == nil {
-				err = l.click(ctx, doc, option, aim, 1)
-			}
+			err := l.clickAnother(ctx, doc, option)
 			if _, moving := errors.AsType[notYet](err); !moving || waited > forOptions && !opened.IsZero() {
 				return err
 			}
 		case opened.IsZero():
 			if opened = time.Now(); own != nil && !own.States.Has(snapshot.Expanded) && (len(options) == 0 || !isOption(options[0])) {
-				aim, err := l.aimAt(ctx, doc, own)
-				if err == nil {
-					err = l.click(ctx, doc, own, aim, 1)
-				}
-				if err != nil {
+				if err := l.clickAnother(ctx, doc, own); err != nil {
 					return err
 				}
 			}

@@ -22,6 +22,7 @@ type Aim struct {
 
 	key     snapshot.Key
 	purpose Purpose
+	guarded bool
 	// worlds are the target's document and those around it.
 	worlds []*world
 }
@@ -34,12 +35,14 @@ type pageAim struct {
 }
 
 // Purpose is what an element is aimed at for.
-type Purpose bool
+type Purpose int
 
-// A click must reach the element itself. A drop may land on anything in it, or on the thing being dragged.
+// A pointer must reach the element itself, but a drop may land on anything in it, or on the thing being dragged.
+// ToClick promises a click at once, and so saves a round trip by putting up its guard too.
 const (
-	ToClick Purpose = false
-	ToDrop  Purpose = true
+	ToReach Purpose = iota
+	ToClick
+	ToDrop
 )
 
 // Aim finds a point at which an element can be clicked. If there is none where the page is now, it scrolls,
@@ -55,6 +58,14 @@ func (t *Tab) Aim(ctx context.Context, key snapshot.Key, purpose Purpose) (*Aim,
 			return nil, err
 		}
 		aim.worlds = append(aim.worlds, w)
+	}
+	if purpose == ToClick && len(aim.worlds) == 1 {
+		send[any](w, "guardClick", key.ID)
+		defer func() {
+			if aim.guarded = aim.Reached; !aim.guarded {
+				send[any](w, "endGuard")
+			}
+		}()
 	}
 	var obstacle []snapshot.Key
 	for _, alignment := range []string{"", "center", "end", "start"} {
@@ -89,7 +100,7 @@ func (a *Aim) revealFrames(ctx context.Context, alignment string) error {
 
 func (a *Aim) take(ctx context.Context, alignment string) error {
 	inner := a.worlds[0]
-	found, err := send[pageAim](inner, "aim", a.key.ID, alignment, a.purpose).wait(ctx)
+	found, err := send[pageAim](inner, "aim", a.key.ID, alignment, a.purpose == ToDrop).wait(ctx)
 	for _, outer := range a.worlds[1:] {
 		if err != nil || !found.Reached {
 			break
@@ -144,12 +155,14 @@ const (
 	Unseen  Outcome = "unseen"
 )
 
-// guarded sends input while the documents watch where it lands.
+// guarded sends input while the documents watch where it lands. With no guard named, one is up already.
 func (t *Tab) guarded(ctx context.Context, worlds []*world, guard string, id int32, sendInput func() error) (Outcome, error) {
 	// Input does not queue behind calls into the page, so the guards must be up first.
-	armed := []pending[any]{send[any](worlds[0], guard, id)}
-	for _, outer := range worlds[1:] {
-		armed = append(armed, send[any](outer, guard, 0))
+	var armed []pending[any]
+	for _, w := range worlds {
+		if guard != "" {
+			armed, id = append(armed, send[any](w, guard, id)), 0
+		}
 	}
 	var err error
 	for _, reply := range armed {
@@ -194,7 +207,11 @@ func (t *Tab) guarded(ctx context.Context, worlds []*world, guard string, id int
 
 // Click clicks once or twice where it was aimed.
 func (t *Tab) Click(ctx context.Context, aim *Aim, clicks int) (Outcome, error) {
-	return t.guarded(ctx, aim.worlds, "guardClick", aim.key.ID, func() error {
+	guard := "guardClick"
+	if aim.guarded {
+		guard = ""
+	}
+	return t.guarded(ctx, aim.worlds, guard, aim.key.ID, func() error {
 		// The events go out together: awaiting each one costs a frame.
 		sent := []sentInput{t.mouse(mouseEvent{Type: "mouseMoved", X: aim.X, Y: aim.Y})}
 		for click := 1; click <= clicks; click++ {

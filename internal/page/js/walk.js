@@ -215,7 +215,7 @@ class Walk {
     if (!(flags & FLAG.inline)) this.gap |= FLAG.breakBefore
 
     let children = 0
-    const plainName = seen && !annotated && (role === 'link' || tag === 'button') ? soleText(element) : ''
+    const plainName = seen && !annotated && (role === 'link' || tag === 'button') ? soleText(element, boxless ? box : undefined) : ''
     if (plainName) flags |= FLAG.nameIsText
     else if (!OPAQUE.has(tag) && !(flags & FLAG.editor && element.matches(CODE_EDITOR)) && (boxless || style.contentVisibility !== 'hidden')) {
       if (tag === 'label' && painted) children += this.visitHiddenField(/** @type {HTMLLabelElement} */ (element), box, flags, inner)
@@ -382,12 +382,18 @@ function numberIn(numbers, key) {
   return number
 }
 
-/** The name of a link or button that holds nothing but text, as most do. @param {Element} element */
-function soleText(element) {
+/**
+ * The name of a link or button that holds nothing but text, as most do.
+ * @param {Element} element @param {DOMRect} [inlineBox]
+ */
+function soleText(element, inlineBox) {
   const only = element.firstChild
   if (!only || only.nodeType !== 3 || only.nextSibling) return ''
   const text = /** @type {Text} */ (only).data
-  if (/^\s|\s$/.test(text) || generatedText(element, '::before') || generatedText(element, '::after')) return ''
+  if (/^\s|\s$/.test(text)) return ''
+  // Asking for generated text is slow, and there is no room for any if the element is just as wide as its own.
+  const filled = inlineBox && inlineBox.height < 30 && contentBox(element).width === inlineBox.width
+  if (!filled && (generatedText(element, '::before') || generatedText(element, '::after'))) return ''
   return text.replace(/\s+/g, ' ').replace(ICON_GLYPHS, '')
 }
 
