@@ -7,8 +7,9 @@ import (
 
 type options struct {
 	snapshot.Options
-	within       *Target
-	stamp, quiet bool
+	within                            *Target
+	stamp, quiet, styles, marks, full bool
+	progress                          func(rows int)
 }
 
 // Option changes what a view, or an action's reply, shows.
@@ -52,6 +53,18 @@ func Stamp() Option { return func(o *options) { o.stamp = true } }
 
 // Within limits a view to one element, or opens a fold. For [Page.Scroll] it names the pane.
 func Within(target Target) Option { return func(o *options) { o.within = &target } }
+
+// Styles adds boxes and computed styles to SiFR.
+func Styles() Option { return func(o *options) { o.styles = true } }
+
+// Marks draws the refs of the controls on a screenshot.
+func Marks() Option { return func(o *options) { o.marks = true } }
+
+// FullPage takes a screenshot of the whole page, and not just of the viewport.
+func FullPage() Option { return func(o *options) { o.full = true } }
+
+// Progress is told how many rows [Page.Table] has collected, as it scrolls.
+func Progress(report func(rows int)) Option { return func(o *options) { o.progress = report } }
 
 // Quiet leaves what changed out of an action's reply. [Page.Diff] tells it later.
 func Quiet() Option { return func(o *options) { o.quiet = true } }

@@ -40,13 +40,7 @@ func (p *Page) Uncheck(ctx context.Context, target Target, options ...Option) (*
 	return p.act(ctx, toggling("unchecked", target, false), options)
 }
 
-func isToggle(n *snapshot.Node) bool {
-	switch n.Role {
-	case "checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio":
-		return true
-	}
-	return n.States.Has(snapshot.Checked | snapshot.Pressed)
-}
+var isToggle = (*snapshot.Node).IsToggle
 
 func toggling(verdict string, target Target, on bool) action {
 	isSet := func(n *snapshot.Node) bool {

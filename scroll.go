@@ -101,7 +101,7 @@ func paneOf(doc *snapshot.Document, n *snapshot.Node, vertical bool) *snapshot.N
 func (p *Page) scrollPane(ctx context.Context, doc *snapshot.Document, pane *snapshot.Node, across, down, distance int) (moved bool, err error) {
 	box, key := pane.Box, pane.Key
 	if pane == doc.Root {
-		box = Box{Width: doc.Width, Height: doc.Height}
+		box = doc.Viewport()
 	} else if pane.IsFrame() && len(pane.Children) > 0 {
 		key = snapshot.Key{Document: pane.Children[0].Key.Document}
 	}

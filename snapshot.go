@@ -46,11 +46,30 @@ func (p *Page) Snapshot(ctx context.Context, options ...Option) (*Snapshot, erro
 		if err != nil {
 			return nil, err
 		}
-		if o.within == nil {
-			p.viewed, p.settled = doc, doc
-		}
+		p.saw(doc, o)
 		return newSnapshot(doc, view), p.stamp(ctx, o, view.Shown)
 	})
+}
+
+// List shows only the controls, flat and numbered by their refs, with the targets of links. It has no budget.
+func (p *Page) List(ctx context.Context, options ...Option) (*Snapshot, error) {
+	o := gather(options)
+	return onPage(ctx, p, func(ctx context.Context) (*Snapshot, error) {
+		doc, err := p.look(ctx, o, page.CaptureOptions{URLs: true})
+		if err != nil {
+			return nil, err
+		}
+		view := snapshot.RenderList(doc, p.refs, o.Options)
+		p.saw(doc, o)
+		return newSnapshot(doc, view), p.stamp(ctx, o, view.Shown)
+	})
+}
+
+// saw makes a view of the whole page the one that later changes are told against.
+func (p *Page) saw(doc *snapshot.Document, o *options) {
+	if o.Scope.Node == nil {
+		p.viewed, p.settled = doc, doc
+	}
 }
 
 // look captures the page for a view, and sets the view's scope.
@@ -110,7 +129,7 @@ func (p *Page) Diff(ctx context.Context, options ...Option) (*Snapshot, error) {
 		if view.Text == "" {
 			view.Text = c.noChange()
 		}
-		p.viewed, p.settled = doc, doc
+		p.saw(doc, o)
 		return newSnapshot(doc, view), p.stamp(ctx, o, view.Shown)
 	})
 }

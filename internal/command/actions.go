@@ -27,7 +27,7 @@ func changed(change *pagelens.Change, err error) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return Result{change.Text, func() any {
+	return Result{Text: change.Text, Data: func() any {
 		return struct {
 			*pagelens.Change
 			Nodes []*pagelens.Item `json:"nodes"`

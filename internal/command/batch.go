@@ -97,7 +97,9 @@ func batch(ctx context.Context, c *Call, args *batchArgs) (Result, error) {
 		} else if step.Command.Name == "snapshot" || step.Command.Name == "read" || step.Command.Name == "table" {
 			unseen = false
 		}
-		lines, results = append(lines, r.Text), append(results, r)
+		if lines, results = append(lines, r.Text), append(results, r); r.Note != "" {
+			lines = append(lines, r.Note)
+		}
 	}
 
 	var view *pagelens.Snapshot
@@ -108,7 +110,7 @@ func batch(ctx context.Context, c *Call, args *batchArgs) (Result, error) {
 			lines = append(lines, view.Text)
 		}
 	}
-	return Result{strings.Join(lines, "\n"), func() any {
+	return Result{Text: strings.Join(lines, "\n"), Data: func() any {
 		data := struct {
 			Steps []any     `json:"steps"`
 			View  *viewData `json:"view,omitzero"`

@@ -48,6 +48,17 @@ func Define[A any](name, summary string, run func(context.Context, *Call, *A) (R
 	}
 }
 
+// onPage makes a command's function of one that needs the current tab.
+func onPage[A any](run func(context.Context, *Call, *A, *pagelens.Page) (Result, error)) func(context.Context, *Call, *A) (Result, error) {
+	return func(ctx context.Context, c *Call, args *A) (Result, error) {
+		page, err := c.Session.Page()
+		if err != nil {
+			return Result{}, err
+		}
+		return run(ctx, c, args, page)
+	}
+}
+
 // At sets where it runs.
 func (c *Command) At(place Place) *Command {
 	c.Place = place
@@ -63,11 +74,15 @@ func (c *Command) Within(timeout time.Duration) *Command {
 // Result is what a command replies.
 type Result struct {
 	Text string
+	// Note goes to standard error, where it does not spoil the text for a program.
+	Note string
 	// Data builds the reply for --json.
 	Data func() any
 }
 
-func result(text string, data any) Result { return Result{text, func() any { return data }} }
+func result(text string, data any) Result {
+	return Result{Text: text, Data: func() any { return data }}
+}
 
 // Request is a command line with all that belongs to its caller.
 type Request struct {

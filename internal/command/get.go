@@ -16,7 +16,7 @@ type getArgs struct {
 }
 
 func (a *getArgs) check(*Call) (err error) {
-	if a.What, err = oneOf("something to get", a.What, "text", "value", "html", "attr", "box", "count", "visible", "url", "title"); err != nil {
+	if a.What, err = oneOf("something to get", a.What, "text", "value", "html", "attr", "box", "selector", "count", "visible", "url", "title"); err != nil {
 		return err
 	}
 	form, ofPage := "get "+a.What+" TARGET", a.What == "url" || a.What == "title"
@@ -34,11 +34,7 @@ func (a *getArgs) check(*Call) (err error) {
 	return err
 }
 
-func get(ctx context.Context, c *Call, args *getArgs) (Result, error) {
-	page, err := c.Session.Page()
-	if err != nil {
-		return Result{}, err
-	}
+func get(ctx context.Context, _ *Call, args *getArgs, page *pagelens.Page) (_ Result, err error) {
 	var value any
 	switch args.What {
 	case "text":
@@ -51,6 +47,8 @@ func get(ctx context.Context, c *Call, args *getArgs) (Result, error) {
 		value, err = page.Attribute(ctx, args.target, args.Name)
 	case "box":
 		value, err = page.Box(ctx, args.target)
+	case "selector":
+		value, err = page.Selector(ctx, args.target)
 	case "count":
 		value, err = page.Count(ctx, args.target)
 	case "visible":
@@ -77,11 +75,7 @@ func (a *evalArgs) check(c *Call) (err error) {
 	return err
 }
 
-func eval(ctx context.Context, c *Call, args *evalArgs) (Result, error) {
-	page, err := c.Session.Page()
-	if err != nil {
-		return Result{}, err
-	}
+func eval(ctx context.Context, _ *Call, args *evalArgs, page *pagelens.Page) (Result, error) {
 	value, err := page.Eval(ctx, args.Script)
 	if err != nil {
 		return Result{}, err

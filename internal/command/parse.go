@@ -112,6 +112,9 @@ func (t Table) commandIn(words []string) int {
 			all = true
 			continue
 		}
+		if flag == nil {
+			return at // reported as the unknown flag that it is
+		}
 		at += size
 	}
 	return -1
@@ -134,8 +137,11 @@ func (t Table) parse(call *Call) error {
 	if at := t.commandIn(words); at >= 0 {
 		name = words[at]
 		words = slices.Delete(words, at, at+1)
-	} else if at := slices.IndexFunc(words, func(word string) bool { return word == "--version" || word == "-v" }); at >= 0 {
-		name, words = "version", slices.Delete(words, at, at+1)
+	}
+	if name == "--version" || name == "-v" {
+		name = "version"
+	} else if looksLikeFlag(name) {
+		return newSyntax(&Globals{}).unknownFlag(name, "pagelens", "help")
 	}
 	if call.Command = t.find(name); call.Command == nil {
 		return t.unknownCommand(name)
@@ -177,7 +183,7 @@ func (s *syntax) setFlags(words []string, call *Call) (values []string, err erro
 		if flag == nil {
 			isText := len(s.parameters) > 0 && s.parameters[min(len(values), len(s.parameters)-1)].text
 			if looksLikeFlag(word) && (!isText || len(values) >= len(s.parameters)) {
-				return nil, s.unknownFlag(word, call.Command)
+				return nil, s.unknownFlag(word, call.Command.Name, "help "+call.Command.Name)
 			}
 			values, at = append(values, word), at+1
 			continue
@@ -277,13 +283,13 @@ func (t Table) unknownCommand(name string) error {
 	return usage(fmt.Sprintf("unknown command %q", name), advice)
 }
 
-func (s *syntax) unknownFlag(word string, command *Command) error {
+func (s *syntax) unknownFlag(word, owner, help string) error {
 	var names []string
 	s.flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
 	name, _, _ := strings.Cut(word, "=")
-	advice := fmt.Sprintf("`pagelens help %s` lists its flags", command.Name)
+	advice := fmt.Sprintf("`pagelens %s` lists its flags", help)
 	if near := nearest(strings.TrimLeft(name, "-"), names); near != "" {
 		advice = fmt.Sprintf("did you mean --%s? %s", near, advice)
 	}
-	return usage(fmt.Sprintf("%s has no flag %s", command.Name, name), advice)
+	return usage(fmt.Sprintf("%s has no flag %s", owner, name), advice)
 }

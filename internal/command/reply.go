@@ -14,6 +14,8 @@ type Reply struct {
 	Exit           int
 }
 
+func encode(value any) ([]byte, error) { return jsonv2.Marshal(value, jsonv2.AllowInvalidUTF8(true)) }
+
 // Reply puts a command's outcome in the form that the caller asked for. A batch that fails has a result too.
 func (c *Call) Reply(r Result, err error) Reply {
 	var reply Reply
@@ -37,7 +39,7 @@ func (c *Call) Reply(r Result, err error) Reply {
 		if r.Data != nil {
 			envelope.Data = r.Data()
 		}
-		line, err := jsonv2.Marshal(envelope, jsonv2.AllowInvalidUTF8(true))
+		line, err := encode(envelope)
 		if err != nil {
 			return c.Reply(Result{}, err)
 		}
@@ -47,8 +49,11 @@ func (c *Call) Reply(r Result, err error) Reply {
 	if r.Text != "" || err == nil {
 		reply.Stdout = r.Text + "\n"
 	}
+	if r.Note != "" {
+		reply.Stderr = r.Note + "\n"
+	}
 	if err != nil {
-		reply.Stderr = "Error: " + envelope.Error + "\nHint: " + envelope.Hint + "\n"
+		reply.Stderr += "Error: " + envelope.Error + "\nHint: " + envelope.Hint + "\n"
 	}
 	return reply
 }

@@ -9,8 +9,13 @@ func Commands() Table {
 	const load = pagelens.LoadTimeout
 	return Table{
 		Define("open", "Load a page and show it; starts the session if need be", open).At(Starts).Within(load),
-		Define("snapshot", "Show the page, one element of it, or what a fold holds", snapshot),
-		Define("find", "List what matches a text anywhere on the page, with refs", find),
+		Define("snapshot", "Show the page, one element of it, or what a fold holds", onPage(snapshot)),
+		Define("find", "List what matches a text anywhere on the page, with refs", onPage(find)),
+		Define("read", "Show the main content as Markdown", onPage(read)),
+		Define("table", "Print a table, grid or list of cards as CSV or JSON", onPage(table)),
+		Define("screenshot", "Save a PNG of the viewport, the page or an element", onPage(screenshot)).Within(load),
+		Define("inspect", "Say why an element is hidden, covered or clipped; its box, styles and selectors", onPage(inspect)),
+		Define("report", "Save one HTML page with the screenshot beside the snapshot", onPage(report)).Within(load),
 
 		Define("click", "Click an element", onTarget((*pagelens.Page).Click)),
 		Define("dblclick", "Double-click an element", onTarget((*pagelens.Page).DoubleClick)),
@@ -31,14 +36,15 @@ func Commands() Table {
 		Define("wait", "Wait for a time, a target, a text, an address or an idle page", wait),
 		Define("batch", "Run commands, given as arguments or lines of stdin, until one fails", batch),
 
-		Define("get", "Print text, value, html, attr, box, count or visible of a target, or url or title", get),
-		Define("eval", "Run JavaScript in the page and print its value as JSON; - reads stdin", eval),
+		Define("get", "Print text, value, html, attr, box, selector, count or visible of a target, or url or title", onPage(get)),
+		Define("eval", "Run JavaScript in the page and print its value as JSON; - reads stdin", onPage(eval)),
 		Define("tabs", "List the tabs", tabs),
 		Define("tab", "Switch to tab N, open a new one, or close one", tab).Within(load),
 
 		Define("status", "Say whether the session is running; starts nothing", status),
 		Define("close", "End the session's browser and daemon", closeSession),
 		Define("doctor", "Check that a browser can be found, started and driven", doctor).At(Local).Within(load),
+		Define("schema", "Print the JSON Schema of SiFR", schema).At(Local),
 		Define("version", "Print the version", version).At(Local),
 		Define("help", "Show the commands, or the flags of one", help).At(Local),
 	}

@@ -96,7 +96,7 @@ func tab(ctx context.Context, c *Call, args *tabArgs) (Result, error) {
 	if err != nil {
 		return result(verdict+info.String(), info), err
 	}
-	return Result{fmt.Sprintf("%sTab %d\n%s", verdict, info.Number, view.Text), func() any { return dataOf(view) }}, nil
+	return Result{Text: fmt.Sprintf("%sTab %d\n%s", verdict, info.Number, view.Text), Data: func() any { return dataOf(view) }}, nil
 }
 
 func newTab(ctx context.Context, c *Call, args *tabArgs) (Result, error) {

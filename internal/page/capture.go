@@ -24,10 +24,11 @@ type CaptureOptions struct {
 	Reuse bool `json:"-"`
 }
 
-// Query picks elements by a selector, or one by its key.
+// Query picks elements by a selector or by their text, or one by its key.
 type Query struct {
 	CSS      string `json:"css,omitzero"`
 	XPath    string `json:"xpath,omitzero"`
+	Text     string `json:"text,omitzero"`
 	ID       int32  `json:"id,omitzero"`
 	Document int32  `json:"-"`
 }
@@ -109,6 +110,12 @@ func (t *Tab) captureFrame(ctx context.Context, w *world, options CaptureOptions
 		at := slices.IndexFunc(facts.Frames, func(n *snapshot.Node) bool { return n.Key.ID == owner })
 		if err != nil || at < 0 {
 			return
+		}
+		options := options
+		if rest, decided := facts.QueryFor(owner); decided && rest != "" {
+			options.Query = &Query{CSS: rest}
+		} else if decided {
+			options.Query = nil
 		}
 		if inner, err := t.captureInner(ctx, w, f, options, facts.Frames[at].Screen()); err == nil {
 			mu.Lock()

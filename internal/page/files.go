@@ -23,15 +23,12 @@ func (t *Tab) SetFiles(ctx context.Context, key snapshot.Key, paths []string) er
 	if err != nil {
 		return err
 	}
-	scratch, release := w.scratch()
-	defer release()
-	params := invocation(w.api, "elementOf", key.ID)
-	params.ByValue, params.Group = false, scratch
-	element, err := invoke[any](w.session, params).reply.Wait(ctx)
+	element, release, err := w.objectOf(ctx, key.ID)
 	if err != nil {
-		return asGone(err)
+		return err
 	}
-	return asGone(cdp.Do(ctx, w.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, ObjectID: element.Result.ObjectID}))
+	defer release()
+	return asGone(cdp.Do(ctx, w.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, ObjectID: element}))
 }
 
 // AwaitChooser waits for the page to ask for files, and tells whether it takes several.

@@ -67,7 +67,7 @@ func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
 	w.context = created.ExecutionContextID
 	api := cdp.Send(w.session, runtime.Evaluate, runtime.EvaluateParams{Expression: apiScript(), ContextID: w.context})
 	doc := cdp.Send(w.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document", ContextID: w.context})
-	if w.api, err = objectOf(api.Wait(ctx)); err != nil {
+	if w.api, err = evaluatedObject(api.Wait(ctx)); err != nil {
 		return nil, err
 	}
 	if w.pageDocument, err = w.inPageWorld(ctx, doc); err != nil {
@@ -84,7 +84,7 @@ func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
 
 // inPageWorld returns the page's own object for a node of this world.
 func (w *world) inPageWorld(ctx context.Context, evaluated cdp.Reply[runtime.EvaluateResult]) (runtime.RemoteObjectID, error) {
-	own, err := objectOf(evaluated.Wait(ctx))
+	own, err := evaluatedObject(evaluated.Wait(ctx))
 	if err != nil {
 		return "", err
 	}
@@ -111,7 +111,7 @@ func (t *Tab) worldAt(document int32) (*world, error) {
 	return nil, ErrDocumentGone
 }
 
-func objectOf(result runtime.EvaluateResult, err error) (runtime.RemoteObjectID, error) {
+func evaluatedObject(result runtime.EvaluateResult, err error) (runtime.RemoteObjectID, error) {
 	if err = failure(result.ExceptionDetails, err); err != nil {
 		return "", err
 	}
@@ -222,6 +222,15 @@ func handOver[R any](ctx context.Context, w *world, function string, nodes []pro
 	}
 	result, err = send[R](w, function, objects...).wait(ctx)
 	return result, passed, err
+}
+
+// objectOf returns an element as the debugger takes it, and the function that frees that.
+func (w *world) objectOf(ctx context.Context, id int32) (runtime.RemoteObjectID, func(), error) {
+	scratch, release := w.scratch()
+	params := invocation(w.api, "elementOf", id)
+	params.ByValue, params.Group = false, scratch
+	element, err := invoke[any](w.session, params).reply.Wait(ctx)
+	return element.Result.ObjectID, release, asGone(err)
 }
 
 var scratchGroups atomic.Int64

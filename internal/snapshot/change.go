@@ -138,7 +138,7 @@ func Passing(before, between, after *Document) []*Node {
 	for index, at := range between.layout().atoms {
 		gone := went.left[index] || went.oldPartner[index] >= 0 && at.is(plain) && went.marks[went.oldPartner[index]] != 0
 		n := at.node
-		if came.marks[index] == 0 || !gone || n.Class != Text || !hasWord(n.Name) || n.Is(option) {
+		if came.marks[index] == 0 || !gone || n.Class != Text || !HasWord(n.Name) || n.Is(option) {
 			continue
 		}
 		if notice := n.Closest(isNotice); notice != nil {

@@ -93,6 +93,9 @@ func (d *Document) Documents() (documents []int32, whole bool) {
 	return documents, whole
 }
 
+// Viewport is the part of the page that is on screen.
+func (d *Document) Viewport() Box { return Box{Width: d.Width, Height: d.Height} }
+
 // Within returns a node and its descendants, in document order.
 func (d *Document) Within(n *Node) []*Node { return d.Nodes[n.Index:n.End] }
 

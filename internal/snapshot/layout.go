@@ -250,7 +250,7 @@ func (a *arranger) text(n *Node, text string) {
 	for piece := int32(0); piece == 0 || text != ""; piece++ {
 		end := len(text)
 		if !a.whole {
-			end = pieceEnd(text, pieceSize)
+			end = PieceEnd(text, pieceSize)
 		}
 		if piece > 0 {
 			a.sep = glue

@@ -64,7 +64,7 @@ func (d *Document) Find(q Query) []*Node {
 			return false
 		}
 		if q.Partial {
-			return strings.Contains(strings.ToLower(oneLine(text)), wanted)
+			return strings.Contains(strings.ToLower(OneLine(text)), wanted)
 		}
 		return Canonical(text) == wanted
 	}

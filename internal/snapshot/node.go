@@ -75,6 +75,15 @@ func (b Box) Bottom() int32 { return b.Y + b.Height }
 // Center is its middle.
 func (b Box) Center() (x, y int32) { return b.X + b.Width/2, b.Y + b.Height/2 }
 
+// Within is the part of it that is inside another, which may be empty.
+func (b Box) Within(other Box) Box {
+	x, y := max(b.X, other.X), max(b.Y, other.Y)
+	return Box{x, y, max(0, min(b.Right(), other.Right())-x), max(0, min(b.Bottom(), other.Bottom())-y)}
+}
+
+// Empty reports whether it has no area.
+func (b Box) Empty() bool { return b.Width <= 0 || b.Height <= 0 }
+
 func (b Box) union(other Box) Box {
 	if other == (Box{}) {
 		return b
@@ -110,7 +119,7 @@ type Node struct {
 type Detail struct {
 	Value, Type, Placeholder, FieldName, Href string
 	Level                                     int // of a heading
-	RowIndex                                  int // of a row in a grid, or the first number of a list
+	RowIndex                                  int // of a row in a grid; a grid's number of rows; a list's first number
 	ColumnSpan, RowSpan                       int
 	Scroll                                    *Scroll
 	labelOf                                   int32
@@ -167,6 +176,15 @@ func (n *Node) Element() *Node {
 	return n
 }
 
+// Template is equal for blocks of the same tag, class and first CSS class.
+func (n *Node) Template() string { return n.Tag + string([]rune{' ', rune(n.Class), n.shape}) }
+
+// IsChoice reports whether it is an option of a select.
+func (n *Node) IsChoice() bool { return n.Is(option) }
+
+// IsDraggable reports whether the page has marked it as something to drag.
+func (n *Node) IsDraggable() bool { return n.Is(draggable) }
+
 // IsLink reports whether it is a link.
 func (n *Node) IsLink() bool { return n.Role == "link" }
 
@@ -177,6 +195,15 @@ func (n *Node) IsField() bool {
 		return true
 	}
 	return n.Type == "file"
+}
+
+// IsToggle reports whether it is a control that is on or off.
+func (n *Node) IsToggle() bool {
+	switch n.Role {
+	case "checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio":
+		return true
+	}
+	return n.States.Has(Checked | Pressed)
 }
 
 // IsFrame reports whether it shows another document.
@@ -266,7 +293,7 @@ func (n *Node) Label() string {
 	if n.Name != "" {
 		return n.Name
 	}
-	return oneLine(n.Content())
+	return OneLine(n.Content())
 }
 
 // States are the states of a control.

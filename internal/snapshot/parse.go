@@ -23,16 +23,17 @@ type Facts struct {
 }
 
 type header struct {
-	Title    string  `json:"title"`
-	URL      string  `json:"url"`
-	Width    int32   `json:"width"`
-	Height   int32   `json:"height"`
-	Scroll   [4]int  `json:"scroll"`
-	Elements int     `json:"elements"`
-	Covered  []int32 `json:"covered"`
-	Matches  []int32 `json:"matches"`
-	Ticking  []int32 `json:"ticking"`
-	Removed  []int32 `json:"removed"`
+	Title    string           `json:"title"`
+	URL      string           `json:"url"`
+	Width    int32            `json:"width"`
+	Height   int32            `json:"height"`
+	Scroll   [4]int           `json:"scroll"`
+	Elements int              `json:"elements"`
+	Covered  []int32          `json:"covered"`
+	Matches  []int32          `json:"matches"`
+	Forward  map[int32]string `json:"forward"`
+	Ticking  []int32          `json:"ticking"`
+	Removed  []int32          `json:"removed"`
 	Modal    *struct {
 		Inert bool    `json:"inert"`
 		IDs   []int32 `json:"ids"`
@@ -130,7 +131,7 @@ func (f *Facts) parseField(n *Node, letter byte, value string) {
 	case 'k':
 		n.shape = int32(integer(value))
 	case 'o':
-		choice := &Node{Class: Text, Tag: "#", Name: oneLine(unescape(value)), Detail: noDetail, Box: n.Box}
+		choice := &Node{Class: Text, Tag: "#", Name: OneLine(unescape(value)), Detail: noDetail, Box: n.Box}
 		choice.Flags = option | Inline | n.Flags&OnScreen
 		n.Children = append(n.Children, choice)
 	default:
@@ -145,7 +146,7 @@ func (f *Facts) parseDetail(n *Node, d *Detail, letter byte, value string) {
 	case 't':
 		d.Type = value
 	case 'p':
-		d.Placeholder = oneLine(unescape(value))
+		d.Placeholder = OneLine(unescape(value))
 	case 'f':
 		d.FieldName = unescape(value)
 	case 'u':
@@ -206,6 +207,12 @@ func (f *Facts) mark() {
 			each(n.problems, func(note *Node) { note.Flags |= errorNote })
 		}
 	}
+}
+
+// QueryFor returns what is left of the capture's query for a frame. It is decided unless the frame gets the whole
+// query, which happens only if this document has no match.
+func (f *Facts) QueryFor(frame int32) (selector string, decided bool) {
+	return f.header.Forward[frame], f.header.Forward != nil || len(f.header.Matches) > 0
 }
 
 // Screen is the part of a frame's document that is in view: left, top, right, bottom.

@@ -124,7 +124,7 @@ func moreText(n *Node) string {
 	if n.Class != Control || len(n.Children) == 0 || n.holdsControls() || n.Is(Editor) || n.Tag == "select" {
 		return ""
 	}
-	if text := oneLine(n.Content()); hasWord(text) && !says(n.Name, text) && !saysEach(n.Name, n) {
+	if text := OneLine(n.Content()); HasWord(text) && !says(n.Name, text) && !saysEach(n.Name, n) {
 		return text
 	}
 	return ""
@@ -133,7 +133,7 @@ func moreText(n *Node) string {
 // saysEach reports whether a name has each text of a node, perhaps with the names of pictures between them.
 func saysEach(name string, n *Node) bool {
 	for _, child := range n.Children {
-		if child.Class == Text && hasWord(child.Name) && !says(name, child.Name) || !saysEach(name, child) {
+		if child.Class == Text && HasWord(child.Name) && !says(name, child.Name) || !saysEach(name, child) {
 			return false
 		}
 	}
@@ -166,11 +166,15 @@ func appendItem(to []byte, at *atom, number int, o *Options) []byte {
 	if n.Is(unread) {
 		to = append(to, " not loaded"...)
 	}
-	if o.Positions {
-		x, y := n.Box.Center()
-		to = fmt.Appendf(to, " (x=%d, y=%d)", x, y)
+	return appendPosition(to, n, o)
+}
+
+func appendPosition(to []byte, n *Node, o *Options) []byte {
+	if !o.Positions {
+		return to
 	}
-	return to
+	x, y := n.Box.Center()
+	return fmt.Appendf(to, " (x=%d, y=%d)", x, y)
 }
 
 func appendDetail(to []byte, at *atom, o *Options) []byte {
@@ -246,13 +250,13 @@ func (l *layout) foldSummary(p part, o *Options) string {
 		case n.Is(option):
 			options++
 		case at.is(plain):
-			words += countWords(at.text)
+			words += CountWords(at.text)
 		case n.IsLink():
 			links++
 		case n.Class == Control:
 			controls++
 		case n.Class != Region:
-			words += countWords(n.Name)
+			words += CountWords(n.Name)
 		}
 		if own := at.headingLevel(); own > 0 && own <= level {
 			sections++

@@ -126,7 +126,7 @@ func (d *Document) eachPiece(s span, visit func(*Node) bool) {
 			continue
 		}
 		index = n.End
-		if (n.Class != Control || n.IsLink() || n.Role == "") && !n.Is(Hinted) && hasWord(n.Name) {
+		if (n.Class != Control || n.IsLink() || n.Role == "") && !n.Is(Hinted) && HasWord(n.Name) {
 			if count++; !visit(n) {
 				return
 			}
@@ -175,10 +175,10 @@ func (d *Document) contexts(controls []*Node) map[*Node]string {
 	found := make(map[*Node]string, len(pieces))
 	for n, own := range pieces {
 		best := slices.MinFunc(own, func(a, b *Node) int { return rank(a) - rank(b) })
-		found[n] = Shorten(oneLine(best.Name), 40)
+		found[n] = Shorten(OneLine(best.Name), 40)
 		// A number alone means little: "Joanna Berg 17" says more than "17".
 		if first := slices.IndexFunc(own, func(piece *Node) bool { return hasLetter(piece.Name) }); first >= 0 && !hasLetter(best.Name) {
-			found[n] = Shorten(oneLine(own[first].Name), 30) + " " + found[n]
+			found[n] = Shorten(OneLine(own[first].Name), 30) + " " + found[n]
 		}
 	}
 	return found
@@ -232,7 +232,7 @@ func (d *Document) takePrint(s span) *fingerprint {
 		if p.label == "" {
 			p.head = p.exact
 			if words != 0 {
-				p.label = strings.Clone(Shorten(oneLine(n.Name), 40))
+				p.label = strings.Clone(Shorten(OneLine(n.Name), 40))
 			}
 		}
 		return true

@@ -89,6 +89,31 @@ func (r *Refs) show(d *Document, n *Node) int {
 	return m.number
 }
 
+// Preview returns the refs that some elements would have if they were shown in this order.
+func (r *Refs) Preview(nodes []*Node) []int {
+	r.counter.mu.Lock()
+	defer r.counter.mu.Unlock()
+	numbers, next := make([]int, len(nodes)), r.counter.last
+	for index, n := range nodes {
+		if numbers[index] = r.Number(n); numbers[index] == 0 {
+			next++
+			numbers[index] = next
+		}
+	}
+	return numbers
+}
+
+// ShowRest returns the ref of a fold that reaches from a piece of a node to the end of a scope.
+func (r *Refs) ShowRest(d *Document, scope Scope, from *Node, piece int) int {
+	r.counter.mu.Lock()
+	defer r.counter.mu.Unlock()
+	rest := run{within: scope.Node.Key, first: anchorOf(from, int32(piece))}
+	if scope.run != nil {
+		rest.last = anchorOf(d.Nodes[min(int(scope.run.last.index), len(d.Nodes)-1)], scope.run.last.piece)
+	}
+	return r.showRun(rest)
+}
+
 func (r *Refs) showRun(stretch run) int {
 	m := r.byRun[stretch]
 	if m == nil {

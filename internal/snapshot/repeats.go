@@ -16,6 +16,7 @@ func (d *Document) dropRepeats() {
 		}
 	}
 	var previous *Node
+	var links []*Node
 	for n := range d.Items(d.Root) {
 		if n.Is(Redundant) {
 			continue
@@ -29,9 +30,19 @@ func (d *Document) dropRepeats() {
 				previous.Flags |= Redundant
 			}
 		}
-		previous = n
+		if previous = n; n.destination != 0 {
+			// A card's picture and its title may have a button between them.
+			for _, earlier := range links[max(0, len(links)-2):] {
+				if earlier.Closest(isRecord) == n.Closest(isRecord) && n.Index-earlier.Index < 30 && repeats(earlier, n) {
+					earlier.Flags |= Redundant
+				}
+			}
+			links = append(links, n)
+		}
 	}
 }
+
+func isRecord(n *Node) bool { return n.Is(Record) && n.Leaves > 1 }
 
 func (d *Document) dropSaidBy(named, label *Node) {
 	for n := range d.Items(label) {

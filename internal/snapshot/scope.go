@@ -31,6 +31,11 @@ func (s Scope) First(d *Document) *Node {
 	return s.Node
 }
 
+// Reaches reports whether a piece of a node is at or after its start, and not after its end.
+func (s Scope) Reaches(n *Node, piece int) bool {
+	return s.run == nil || !(position{n.Index, int32(piece)}).before(s.run.first) && n.Index <= s.run.last.index
+}
+
 // Holds reports whether a node starts within it.
 func (s Scope) Holds(n *Node) bool {
 	if s.run != nil {

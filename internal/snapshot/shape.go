@@ -49,6 +49,10 @@ func (s shaper) shape(n *Node, around surroundings) {
 	if n.Class == Control || n.Class == Heading {
 		nameFromContent(n)
 	}
+	// A picture whose text repeats its caption makes a link say everything twice.
+	if half := len(n.Name) / 2; n.IsLink() && len(n.Children) > 1 && half > 0 && n.Name[half] == ' ' && n.Name[:half] == n.Name[half+1:] && n.Content() != n.Name {
+		n.Name = n.Name[:half]
+	}
 }
 
 func (s shaper) classify(n *Node, around surroundings) Class {
@@ -174,14 +178,14 @@ func nameFromContent(n *Node) {
 	if n.Name != "" && !n.Is(Hinted) && n.Class != Heading || len(n.Children) == 0 || n.IsField() && n.Name != "" || n.Tag == "select" || n.Is(Editor) {
 		return
 	}
-	text := oneLine(n.Content())
+	text := OneLine(n.Content())
 	if n.Class == Control && n.holdsControls() {
 		text = firstText(n)
 	}
 	if text == "" {
 		text = firstImageName(n)
 	}
-	if hasWord(text) || n.Name == "" {
+	if HasWord(text) || n.Name == "" {
 		n.Name = text
 		n.Flags &^= Hinted
 	}
@@ -189,8 +193,8 @@ func nameFromContent(n *Node) {
 
 func firstText(n *Node) string {
 	for _, child := range n.Children {
-		if child.Class == Text && hasWord(child.Name) {
-			return oneLine(child.Name)
+		if child.Class == Text && HasWord(child.Name) {
+			return OneLine(child.Name)
 		}
 		if child.Class != Control {
 			if text := firstText(child); text != "" {

@@ -71,7 +71,8 @@ func Plural(count int, noun string) string {
 	return fmt.Sprint(count, " ", noun)
 }
 
-func oneLine(text string) string {
+// OneLine collapses the white space of a text that has line breaks.
+func OneLine(text string) string {
 	if !strings.ContainsAny(text, "\n\t") {
 		return text
 	}
@@ -80,7 +81,8 @@ func oneLine(text string) string {
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
 
-func hasWord(text string) bool { return strings.ContainsFunc(text, isWordRune) }
+// HasWord reports whether a text has a letter or a digit.
+func HasWord(text string) bool { return strings.ContainsFunc(text, isWordRune) }
 
 func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
 
@@ -96,7 +98,7 @@ func Gist(text string) string {
 
 // says reports whether a name has all the words of a text in it.
 func says(name, text string) bool {
-	return strings.Contains(name, text) || len(text) < 2*len(name)+8 && hasWord(text) && strings.Contains(Gist(name), Gist(text))
+	return strings.Contains(name, text) || len(text) < 2*len(name)+8 && HasWord(text) && strings.Contains(Gist(name), Gist(text))
 }
 
 // Canonical is a name as targets compare it: case, spacing and a label's closing ":" or "*" do not matter.
@@ -108,8 +110,8 @@ func Canonical(name string) string {
 	return name
 }
 
-// countWords takes two characters for a word in the scripts that have no spaces.
-func countWords(text string) int {
+// CountWords takes two characters for a word in the scripts that have no spaces.
+func CountWords(text string) int {
 	halves, inWord := 0, false
 	for _, r := range text {
 		switch {
@@ -126,8 +128,8 @@ func countWords(text string) int {
 	return (halves + 1) / 2
 }
 
-// pieceEnd is where to split a long text so that the first piece has about so many bytes: after a sentence or a word.
-func pieceEnd(text string, size int) int {
+// PieceEnd is where to split a long text so that the first piece has about so many bytes: after a sentence or a word.
+func PieceEnd(text string, size int) int {
 	if len(text) <= size*3/2 {
 		return len(text)
 	}
@@ -145,7 +147,7 @@ func pieceEnd(text string, size int) int {
 // Excerpt cuts a long text down to the words around the first place where it has a part, in any letter case.
 func Excerpt(text, part string) string {
 	const lead, size = 60, 160
-	text = oneLine(text)
+	text = OneLine(text)
 	lower := strings.ToLower(text)
 	at := utf8.RuneCountInString(lower[:max(0, strings.Index(lower, Canonical(part)))])
 	if runes := []rune(text); len(runes) > size && at > lead {

@@ -47,3 +47,13 @@ func Estimate(text string) int {
 	}
 	return (weight + unit - 1) / unit
 }
+
+// CountLong counts a text of any size in pieces, since a long run without spaces takes quadratic time.
+// Each cut may add a token.
+func CountLong(text string) (count int) {
+	const piece = 8 << 10
+	for ; len(text) > piece; text = text[piece:] {
+		count += Count(text[:piece])
+	}
+	return count + Count(text)
+}

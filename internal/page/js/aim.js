@@ -45,6 +45,12 @@ export function reveal(id, block) {
   if (line && (line.top < 0 || line.bottom > innerHeight)) scrollBy({ top: line.top - innerHeight / 2, behavior: 'instant' })
 }
 
+/** Like reveal, but scrollBack then undoes only this. @param {number} id @param {ScrollLogicalPosition} block */
+export function revealAlone(id, block) {
+  scrolledFrom.clear()
+  reveal(id, block)
+}
+
 /** An action that was not done leaves the page where it was. */
 export function scrollBack() {
   for (const [pane, [left, top]] of scrolledFrom) pane.scrollTo({ left, top, behavior: 'instant' })

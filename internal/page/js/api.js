@@ -1,21 +1,24 @@
 // What Go can call. script.go joins these modules into one script for the isolated world.
 
 import { beginWatch, endWatch, nextFrame, pulse } from './activity.js'
-import { aim, aimThrough, reveal, scrollBack, scrollPane } from './aim.js'
+import { aim, aimThrough, reveal, revealAlone, scrollBack, scrollPane } from './aim.js'
 import { adopt, adoptClosedRoots, countElements, countSearchable, possibleHosts, setListeners } from './census.js'
 import { elementOf } from './dom.js'
 import { chooseOptions, describeField, focusField, listOptions, pickValue } from './fields.js'
 import { attributeOf, htmlOf, isConnected, stamp, titleAndAddress } from './get.js'
 import { endGuard, guardClick, guardText } from './guard.js'
 import { watchEffects } from './mutations.js'
+import { selectorsOf } from './selector.js'
+import { inspect, inspectCover, looksOf } from './styles.js'
 import { isUnchanged } from './unchanged.js'
 import { capture } from './walk.js'
 
 export const api = {
   elementOf,
   adopt, adoptClosedRoots, countElements, countSearchable, possibleHosts, setListeners, capture, isUnchanged,
-  aim, aimThrough, reveal, scrollBack, scrollPane, guardClick, guardText, endGuard,
+  aim, aimThrough, reveal, revealAlone, scrollBack, scrollPane, guardClick, guardText, endGuard,
   describeField, focusField, pickValue, listOptions, chooseOptions,
   beginWatch, pulse, nextFrame, endWatch, watchEffects,
   isConnected, attributeOf, htmlOf, stamp, titleAndAddress,
+  selectorsOf, inspect, inspectCover, looksOf,
 }

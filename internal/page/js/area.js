@@ -92,3 +92,11 @@ export function frameBox(frame) {
     scale,
   }
 }
+
+const range = document.createRange()
+
+/** The box around a text, or around all that is in an element. @param {Node} node */
+export function contentBox(node) {
+  range.selectNodeContents(node)
+  return range.getBoundingClientRect()
+}

@@ -22,7 +22,7 @@ export function attributeOf(id, name) {
 
 /** @param {number} id */
 export function htmlOf(id) {
-  const element = elementOf(id)
+  const element = id ? elementOf(id) : document.documentElement
   if (!element) return ''
   // A copy in a document without a window loads no image and runs no custom element.
   const copy = document.implementation.createHTMLDocument().importNode(element, true)

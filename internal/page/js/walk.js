@@ -1,17 +1,16 @@
 // The one walk over the rendered page. It gathers facts about all that a person could see; Go decides what to show.
 
-import { areaBox, clippedTo, documentReach, frameBox, inside, intersection, isClippedAway, NOWHERE, overlaps, scrollRange, viewport } from './area.js'
+import { areaBox, clippedTo, contentBox, documentReach, inside, intersection, isClippedAway, NOWHERE, overlaps, scrollRange, viewport } from './area.js'
 import { clickListeners, wheelListeners } from './census.js'
 import { coveredControls, modalLayers } from './cover.js'
-import { capturedTexts, collapse, flatChildren, focusedElement, idOf, lineage, rootOf, shadowOf, tagOf } from './dom.js'
-import { escaped, FIELD, FLAG, statesOf, valueFields } from './facts.js'
+import { Describer, frameField, ICON_GLYPHS, removedControls, soleText } from './describe.js'
+import { capturedTexts, flatChildren, idOf, lineage, rootOf, shadowOf, tagOf } from './dom.js'
+import { escaped, FIELD, FLAG } from './facts.js'
 import { titleAndAddress } from './get.js'
-import { hintOf } from './hint.js'
 import { forgetLabels, standIn } from './labels.js'
 import { observe, tickingElements } from './mutations.js'
-import { accessibleName, generatedText } from './name.js'
 import { query } from './query.js'
-import { ANNOTATED, CODE_EDITOR, CONTROL_ROLES, impliedRole, isEditor, LABELLED_ROLES, NAMED_BY_CONTENT, roleOf } from './roles.js'
+import { ANNOTATED, CODE_EDITOR, CONTROL_ROLES, impliedRole, isEditor, NAMED_BY_CONTENT, roleOf } from './roles.js'
 import { noteCaptured } from './unchanged.js'
 
 /** @typedef {import('./area.js').Area} Area */
@@ -23,7 +22,27 @@ import { noteCaptured } from './unchanged.js'
  * @property {Area} absolute where absolutely positioned content can be seen, which escapes unpositioned clips
  * @property {boolean} pointer the cursor is a hand already
  * @property {boolean} inControl
+ * @property {boolean} code all white space counts
  * @property {string} states those that controls inherit
+ */
+/**
+ * An element that the walk is inside of.
+ * @typedef {object} Visit
+ * @property {Element} element
+ * @property {string} tag
+ * @property {string} role
+ * @property {CSSStyleDeclaration} style
+ * @property {boolean} painted
+ * @property {boolean} notable it is more than a box around its content
+ * @property {number} flags
+ * @property {Context} inner the context of its children
+ * @property {Area} area where it can be seen itself
+ * @property {DOMRect | undefined} box none for a plain inline element, which gets no line
+ * @property {string} fields
+ * @property {string} plainName
+ * @property {Node | null | undefined} next the child to visit
+ * @property {Node[] | undefined} later the children after that, last first, where they are not its siblings
+ * @property {number} children how many nodes have been written for them
  */
 /**
  * @typedef {object} CaptureOptions
@@ -37,10 +56,7 @@ const UNRENDERED = new Set(['script', 'style', 'head', 'template', 'noscript', '
 const OPAQUE = new Set(['input', 'select', 'textarea', 'img', 'canvas', 'video', 'audio', 'iframe', 'frame', 'progress', 'meter'])
 const MARKUP = new Set(['code', 'kbd', 'strong', 'b', 'em', 'i', 'del', 's'])
 const ERROR_NOTE = '[class*=error i],[class*=invalid i]'
-const ICON_GLYPHS = /[\ue000-\uf8ff\u200b\u00ad\ufeff]/g
-const range = document.createRange()
-/** @type {Set<Element>} */
-const knownControls = new Set()
+const ACTS = FLAG.pointer | FLAG.listens | FLAG.draggable
 
 /** @param {CaptureOptions} options */
 export function capture(options) {
@@ -54,45 +70,38 @@ class Walk {
   lines = ['']
   /** The flags for a space or a line break that has been passed, which go to the next node. */
   gap = 0
+  lastFlags = 0
   /** @type {Set<Element>} */
   annotated = new Set()
   /** @type {Set<Element>} */
   errorNotes = new Set()
-  /** Links to the same place get the same number. @type {Map<string, number>} */
-  destinations = new Map()
   /** @type {import('./cover.js').Placed[]} */
   controls = []
   /** @type {import('./cover.js').Placed[]} */
   layers = []
   /** @type {import('./cover.js').Placed[]} */
   prose = []
-  /** Blocks of the same first class get the same number. @type {Map<string, number>} */
-  shapes = new Map()
   /** @type {Element[]} */
   panes = []
-  lastFlags = 0
-  focused = focusedElement()
 
   /** @param {CaptureOptions} options */
   constructor(options) {
-    this.options = options
+    this.markup = options.markup === true
+    this.describer = new Describer(this.annotated, options.urls === true)
     const [left, top, right, bottom] = options.screen ?? []
     this.screen = options.screen ? intersection({ left, top, right, bottom }, viewport()) : viewport()
     /** @type {Area} */
     this.fixed = { reach: viewport(), screen: this.screen }
-    this.matches = options.query ? query(options.query) : []
+    /** @type {import('./query.js').Matches} */
+    this.matches = options.query ? query(options.query) : { elements: [] }
     this.ticking = tickingElements()
     /** Elements that get a line even where they would not need one. */
-    this.wanted = new Set([...this.matches, ...this.ticking])
+    this.wanted = new Set([...this.matches.elements, ...this.ticking])
   }
 
   run() {
     const root = document.documentElement
-    if (root) {
-      this.enter(document)
-      const page = { reach: documentReach(), screen: this.screen }
-      this.visit(root, { flow: page, absolute: page, pointer: false, inControl: false, states: '' })
-    }
+    if (root) this.walk(root)
     const covered = coveredControls(this.controls, this.layers)
     const beneath = [...this.controls.filter(({ element }) => covered.includes(element)).slice(0, 8), ...this.prose]
     noteCaptured(this.panes)
@@ -106,18 +115,184 @@ class Walk {
       elements: document.getElementsByTagName('*').length,
       covered: covered.map(idOf),
       modal: modalLayers(this.layers, beneath, viewport()),
-      matches: this.matches.map(idOf),
+      matches: this.matches.elements.map(idOf),
+      forward: this.matches.frames,
       ticking: this.ticking.map(idOf),
       removed: removedControls(),
     })
     return this.lines.join('\n')
   }
 
+  /** It keeps a stack of its own, as a page can be nested deeper than calls can. @param {Element} root */
+  walk(root) {
+    this.enterRoot(document)
+    const page = { reach: documentReach(), screen: this.screen }
+    /** @type {Visit[]} */
+    const outer = []
+    let visit = this.open(root, { flow: page, absolute: page, pointer: false, inControl: false, code: false, states: '' })
+    while (visit) {
+      const child = visit.next
+      if (!child) {
+        const written = this.close(visit)
+        if ((visit = outer.pop())) visit.children += written
+        continue
+      }
+      visit.next = visit.later ? visit.later.pop() : child.nextSibling
+      const type = child.nodeType
+      if (type === 3 && visit.painted) visit.children += this.writeText(/** @type {Text} */ (child), visit)
+      /** @type {Visit | undefined} */
+      const inner = type === 1 ? this.open(/** @type {Element} */ (child), visit.inner) : undefined
+      if (inner) {
+        outer.push(visit)
+        visit = inner
+      }
+    }
+  }
+
   /** One query is far cheaper than asking every element for its attributes. @param {Document | ShadowRoot} root */
-  enter(root) {
+  enterRoot(root) {
     observe(root)
     for (const element of root.querySelectorAll(ANNOTATED)) this.annotated.add(element)
     for (const element of root.querySelectorAll(ERROR_NOTE)) this.errorNotes.add(element)
+  }
+
+  /** Begins an element, unless nothing in it can be seen. @param {Element} element @param {Context} context @returns {Visit | undefined} */
+  open(element, context) {
+    const tag = tagOf(element)
+    if (UNRENDERED.has(tag)) return undefined
+    const style = getComputedStyle(element)
+    const display = style.display
+    if (display === 'none' || (tag === 'input' && standIn(element))) return undefined
+    if (tag === 'br') this.gap |= FLAG.breakBefore
+    // A transparent field lies over the drawing of it.
+    if (tag === 'br' || (+style.opacity < 0.05 && tag !== 'input' && tag !== 'select')) return undefined
+
+    const annotated = this.annotated.has(element)
+    const role = annotated ? roleOf(element) : impliedRole(element, tag)
+    const boxless = display === 'inline' || display === 'contents'
+    const flags = boxless || display.startsWith('inline') || display.startsWith('ruby') ? FLAG.inline : 0
+    /** @type {Visit} */
+    const visit = {
+      element, tag, role, style, painted: style.visibility === 'visible', notable: false, flags, inner: context, area: context.flow,
+      box: undefined, fields: '', plainName: '', next: null, later: undefined, children: 0,
+    }
+    this.noteBehaviour(visit, annotated)
+    visit.notable = role !== '' || visit.flags > FLAG.inline || tag === 'label' || this.wanted.has(element) || (this.markup && MARKUP.has(tag)) ||
+      (annotated && element.hasAttribute('aria-label'))
+    if (!boxless || visit.notable || tag === 'svg') {
+      visit.box = display === 'contents' ? contentBox(element) : element.getBoundingClientRect()
+      if (!this.place(visit, visit.box, boxless)) return undefined
+      const simple = !annotated && (role === 'link' || tag === 'button') && visit.painted && overlaps(visit.box, visit.area.reach)
+      visit.plainName = simple ? soleText(element, boxless ? visit.box : undefined) : ''
+    } else if (context.flow !== context.absolute && style.position !== 'static') {
+      visit.inner = { ...visit.inner, absolute: context.flow }
+    }
+    if (!flags) this.gap |= FLAG.breakBefore
+    if (visit.plainName) visit.flags |= FLAG.nameIsText
+    else if (!OPAQUE.has(tag) && !(visit.flags & FLAG.editor && element.matches(CODE_EDITOR)) && (boxless || style.contentVisibility !== 'hidden')) this.listChildren(visit)
+    return visit
+  }
+
+  /** Notes what can be done with an element, and what its children inherit of that. @param {Visit} visit @param {boolean} annotated */
+  noteBehaviour(visit, annotated) {
+    const { element, tag, role, inner: context } = visit
+    const isControl = CONTROL_ROLES.has(role)
+    if (isControl) {
+      visit.inner = { ...context, pointer: true, inControl: NAMED_BY_CONTENT.has(role) && role !== 'treeitem' }
+    } else if (tag === 'label' && /** @type {HTMLLabelElement} */ (element).control) {
+      visit.inner = { ...context, inControl: true } // a click in it is one on its field
+    } else if (!context.inControl) {
+      if ((visit.style.cursor === 'pointer') !== context.pointer) {
+        visit.inner = { ...context, pointer: !context.pointer }
+        if (!context.pointer) visit.flags |= FLAG.pointer
+      }
+      if (clickListeners.has(element)) visit.flags |= FLAG.listens
+      if (this.errorNotes.has(element)) visit.flags |= FLAG.error
+    }
+    if (tag === 'pre') visit.inner = { ...visit.inner, code: true }
+    if (!annotated) return
+    if (element.getAttribute('draggable') === 'true' && !isControl) visit.flags |= FLAG.draggable
+    if (/polite|assertive/.test(element.ariaLive ?? '')) visit.flags |= FLAG.live
+    if (isEditor(element)) visit.flags |= FLAG.editor
+    if (isControl && element.ariaHasPopup) visit.flags |= FLAG.hasPopup
+    if (element.hasAttribute('inert')) visit.inner = { ...visit.inner, states: `${visit.inner.states} inert` }
+    if (element.ariaDisabled === 'true') visit.inner = { ...visit.inner, states: `${visit.inner.states} disabled` }
+  }
+
+  /**
+   * Works out where an element and its content can be seen, and tells whether they can at all.
+   * @param {Visit} visit @param {DOMRect} box @param {boolean} boxless
+   */
+  place(visit, box, boxless) {
+    const { element, tag, style, inner } = visit
+    if (!boxless || OPAQUE.has(tag) || inner.flow !== inner.absolute) {
+      const position = style.position
+      if (position === 'absolute' || position === 'fixed') {
+        if (isClippedAway(style)) return false
+        // A transformed ancestor holds a fixed element as if it were absolute.
+        visit.area = position === 'fixed' && !(/** @type {HTMLElement} */ (element).offsetParent) ? this.fixed : inner.absolute
+      }
+      if (position !== 'static' && position !== 'relative') {
+        visit.flags |= FLAG.positioned
+        if (overlaps(box, visit.area.screen)) this.layers.push({ element, box: intersection(box, visit.area.screen) })
+      }
+      let flow = visit.area
+      if (!boxless && style.overflow !== 'visible' && !OPAQUE.has(tag) && !scrollsTheViewport(element, tag)) {
+        const pane = inside(element, style, box, flow, wheelListeners.has(element))
+        flow = pane.area
+        if (pane.scrolls) {
+          this.panes.push(element)
+          visit.fields += FIELD.scroll + scrollRange(element).join(' ')
+        }
+      }
+      const absolute = position === 'static' ? inner.absolute : flow
+      if (flow !== inner.flow || absolute !== inner.absolute) visit.inner = { ...inner, flow, absolute }
+    }
+    if (tag === 'svg') visit.inner = { ...visit.inner, flow: clippedTo(visit.area, box) }
+    if (visit.painted && overlaps(box, visit.area.screen)) visit.flags |= FLAG.onScreen
+    return true
+  }
+
+  /** @param {Visit} visit */
+  listChildren(visit) {
+    const { element, tag } = visit
+    if (tag === 'label' && visit.painted && visit.box) visit.children += this.writeHiddenField(visit, visit.box)
+    const shadow = shadowOf(element)
+    if (shadow) this.enterRoot(shadow)
+    if (tag === 'slot') visit.later = [...flatChildren(element)].toReversed()
+    else if (tag === 'details' && !element.hasAttribute('open')) visit.later = [...element.querySelectorAll(':scope > summary:first-of-type')]
+    visit.next = visit.later ? visit.later.pop() : (shadow ?? element).firstChild
+  }
+
+  /** Ends an element, and returns how many nodes it adds to its parent. @param {Visit} visit */
+  close(visit) {
+    const { element, tag, role, flags, box, area, children } = visit
+    if (!box) return children
+    let written = children
+    const isControl = CONTROL_ROLES.has(role)
+    if (this.needsLine(visit, box, isControl)) {
+      let fields = visit.fields
+      if (isControl) fields += this.describer.control(element, tag, role, visit.plainName, visit.inner.states)
+      else if (visit.notable) fields += this.describer.other(element, tag, role, (flags & ACTS) !== 0, children)
+      if (children > 1 && !isControl) fields += this.describer.shape(element)
+      if (role === 'iframe') fields += frameField(/** @type {HTMLElement} */ (element), intersection(box, area.screen))
+      if (flags & FLAG.onScreen && (isControl || flags & ACTS || role === 'iframe')) this.controls.push({ element, box: intersection(box, area.screen) })
+      written = this.write(idOf(element), children, flags, box, tag + (role && FIELD.role + role) + fields)
+      if (tag === 'img' && element.hasAttribute('usemap')) written += this.writeMap(visit)
+    }
+    if (!(flags & FLAG.inline)) this.gap |= FLAG.breakBefore
+    return written
+  }
+
+  /** @param {Visit} visit @param {DOMRect} box @param {boolean} isControl */
+  needsLine({ tag, role, flags, painted, notable, fields, area, children }, box, isControl) {
+    // A control's box can be empty while its content floats out of it.
+    if (isControl) return painted && (children > 0 || overlaps(box, area.reach))
+    if (children > 1) return true
+    if (children === 1) return tag !== 'div' || notable || fields !== '' || ((flags | this.lastFlags) & FLAG.inline) !== 0 || (flags & FLAG.positioned) !== 0
+    // An empty cell may have no size, yet it holds its column's place.
+    if (role === 'cell') return painted && isWithin(box, area)
+    return painted && overlaps(box, area.reach) && ((flags & ACTS) !== 0 || /^(?:img|iframe|progressbar|meter|listbox|gridcell|.*header)$/.test(role))
   }
 
   /** @param {number} id @param {number} children @param {number} flags @param {Rect} box @param {string} rest */
@@ -132,152 +307,23 @@ class Walk {
     return 1
   }
 
-  /**
-   * Writes an element's lines, and returns how many nodes that adds to its parent.
-   * @param {Element} element @param {Context} context @returns {number}
-   */
-  visit(element, context) {
-    const tag = tagOf(element)
-    if (UNRENDERED.has(tag)) return 0
-    const style = getComputedStyle(element)
-    const display = style.display
-    if (display === 'none') return 0
-    if (tag === 'br') {
-      this.gap |= FLAG.breakBefore
-      return 0
-    }
-    if (tag === 'input' && standIn(element)) return 0
-    // A transparent field lies over the drawing of it.
-    if (+style.opacity < 0.05 && tag !== 'input' && tag !== 'select') return 0
-
-    const annotated = this.annotated.has(element)
-    const role = annotated ? roleOf(element) : impliedRole(element, tag)
-    const isControl = CONTROL_ROLES.has(role)
-    const boxless = display === 'inline' || display === 'contents'
-    const painted = style.visibility === 'visible'
-    let flags = boxless || display.startsWith('inline') || display.startsWith('ruby') ? FLAG.inline : 0
-    let inner = context
-    if (isControl) {
-      inner = { ...context, pointer: true, inControl: NAMED_BY_CONTENT.has(role) && role !== 'treeitem' }
-    } else if (tag === 'label' && /** @type {HTMLLabelElement} */ (element).control) {
-      inner = { ...context, inControl: true } // a click in it is one on its field
-    } else if (!context.inControl) {
-      if ((style.cursor === 'pointer') !== context.pointer) {
-        inner = { ...context, pointer: !context.pointer }
-        if (inner.pointer) flags |= FLAG.pointer
-      }
-      if (clickListeners.has(element)) flags |= FLAG.listens
-      if (this.errorNotes.has(element)) flags |= FLAG.error
-    }
-    if (annotated) {
-      if (element.getAttribute('draggable') === 'true' && !isControl) flags |= FLAG.draggable
-      if (/polite|assertive/.test(element.ariaLive ?? '')) flags |= FLAG.live
-      if (isEditor(element)) flags |= FLAG.editor
-      if (isControl && element.ariaHasPopup) flags |= FLAG.hasPopup
-      if (element.hasAttribute('inert')) inner = { ...inner, states: `${inner.states} inert` }
-      if (element.ariaDisabled === 'true') inner = { ...inner, states: `${inner.states} disabled` }
-    }
-    const notable = role !== '' || flags > FLAG.inline || tag === 'label' || this.wanted.has(element) || (this.options.markup === true && MARKUP.has(tag)) ||
-      (annotated && element.hasAttribute('aria-label'))
-    if (boxless && !notable && tag !== 'svg') {
-      if (inner.flow !== inner.absolute && style.position !== 'static') inner = { ...inner, absolute: inner.flow }
-      return this.visitChildren(element, tag, style, painted, inner)
-    }
-
-    const box = display === 'contents' ? contentBox(element) : element.getBoundingClientRect()
-    let area = context.flow
-    let fields = ''
-    if (!boxless || OPAQUE.has(tag) || inner.flow !== inner.absolute) {
-      const position = style.position
-      if (position === 'absolute' || position === 'fixed') {
-        // A transformed ancestor holds a fixed element as if it were absolute.
-        area = position === 'fixed' && !(/** @type {HTMLElement} */ (element).offsetParent) ? this.fixed : context.absolute
-        if (isClippedAway(style)) return 0
-        flags |= FLAG.positioned
-      }
-      if (position === 'sticky') flags |= FLAG.positioned
-      if (flags & FLAG.positioned && overlaps(box, area.screen)) this.layers.push({ element, box: intersection(box, area.screen) })
-      let flow = area
-      if (!boxless && style.overflow !== 'visible' && !OPAQUE.has(tag) && !scrollsTheViewport(element, tag)) {
-        const pane = inside(element, style, box, area, wheelListeners.has(element))
-        flow = pane.area
-        if (pane.scrolls) {
-          this.panes.push(element)
-          fields += FIELD.scroll + scrollRange(element).join(' ')
-        }
-      }
-      const absolute = position === 'static' ? inner.absolute : flow
-      if (flow !== inner.flow || absolute !== inner.absolute) inner = { ...inner, flow, absolute }
-    }
-    if (tag === 'svg') inner = { ...inner, flow: clippedTo(area, box) }
-    const seen = painted && overlaps(box, area.reach)
-    if (seen && overlaps(box, area.screen)) flags |= FLAG.onScreen
-    if (!(flags & FLAG.inline)) this.gap |= FLAG.breakBefore
-
-    let children = 0
-    const plainName = seen && !annotated && (role === 'link' || tag === 'button') ? soleText(element, boxless ? box : undefined) : ''
-    if (plainName) flags |= FLAG.nameIsText
-    else if (!OPAQUE.has(tag) && !(flags & FLAG.editor && element.matches(CODE_EDITOR)) && (boxless || style.contentVisibility !== 'hidden')) {
-      if (tag === 'label' && painted) children += this.visitHiddenField(/** @type {HTMLLabelElement} */ (element), box, flags, inner)
-      children += this.visitChildren(element, tag, style, painted, inner)
-    }
-
-    let written = children
-    const wrapper = children === 1 && tag === 'div' && !notable && !fields && !(flags & (FLAG.inline | FLAG.positioned)) && !(this.lastFlags & FLAG.inline)
-    // A control's box can be empty while its content floats out of it.
-    if (isControl ? seen || (painted && children > 0) : children > 0 ? !wrapper : (seen && showsWhenEmpty(role, flags)) || (painted && isEmptyCell(role, box, area))) {
-      if (isControl) fields += this.controlFields(element, tag, role, plainName, inner)
-      else if (notable) fields += this.otherFields(element, tag, role, flags, children)
-      if (flags & FLAG.onScreen && (isControl || flags & (FLAG.pointer | FLAG.listens) || role === 'iframe')) {
-        this.controls.push({ element, box: intersection(box, area.screen) })
-      }
-      if (children > 1 && !isControl) fields += this.shapeField(element)
-      if (role === 'iframe') fields += frameField(/** @type {HTMLElement} */ (element), intersection(box, area.screen))
-      written = this.write(idOf(element), children, flags, box, tag + (role && FIELD.role + role) + fields)
-      if (tag === 'img' && element.hasAttribute('usemap')) written += this.visitMap(element, area, inner)
-    }
-    if (!(flags & FLAG.inline)) this.gap |= FLAG.breakBefore
-    return written
-  }
-
-  /** @param {Element} element @param {string} tag @param {CSSStyleDeclaration} style @param {boolean} painted @param {Context} context */
-  visitChildren(element, tag, style, painted, context) {
-    if (tag === 'details' && !element.hasAttribute('open')) {
-      const summary = element.querySelector(':scope > summary')
-      return summary ? this.visit(summary, context) : 0
-    }
-    const shadow = shadowOf(element)
-    if (shadow) this.enter(shadow)
-    const slotted = tag === 'slot' ? [...flatChildren(element)] : undefined
-    let count = 0
-    let index = 0
-    for (let child = slotted ? slotted[0] : (shadow ?? element).firstChild; child; child = slotted ? slotted[++index] : child.nextSibling) {
-      const type = child.nodeType
-      if (type === 1) count += this.visit(/** @type {Element} */ (child), context)
-      else if (type === 3 && painted) count += this.visitText(/** @type {Text} */ (child), element, style, context.flow)
-    }
-    return count
-  }
-
-  /** @param {Text} node @param {Element} parent @param {CSSStyleDeclaration} style @param {Area} area */
-  visitText(node, parent, style, area) {
+  /** @param {Text} node @param {Visit} parent */
+  writeText(node, { element, style, inner: { flow: area, code } }) {
     let text = node.data
     if (!/\S/.test(text)) {
-      if (!text) return 0
-      const kept = text.includes('\n') && this.options.markup && style.whiteSpaceCollapse !== 'collapse'
-      if (!kept) {
-        this.gap |= text.includes('\n') && !(this.gap & FLAG.breakBefore) && style.whiteSpaceCollapse !== 'collapse' ? FLAG.breakBefore : FLAG.spaceBefore
-        return 0
+      if (code && text && style.whiteSpaceCollapse !== 'collapse' && area.reach.bottom - area.reach.top > 1) {
+        return this.write(-capturedTexts.push(node), 0, FLAG.inline | FLAG.preformatted, NOWHERE, `#${FIELD.name}${escaped(text)}`)
       }
-      return this.write(-capturedTexts.push(node), 0, FLAG.inline | FLAG.preformatted, NOWHERE, `#${FIELD.name}${escaped(text)}`)
+      const breaks = !(this.gap & FLAG.breakBefore) && text.includes('\n') && style.whiteSpaceCollapse !== 'collapse'
+      if (text) this.gap |= breaks ? FLAG.breakBefore : FLAG.spaceBefore
+      return 0
     }
-    range.selectNodeContents(node)
-    const box = range.getBoundingClientRect()
-    if (!overlaps(box, area.reach) || isInkless(parent, style)) return 0
+    const box = contentBox(node)
+    if (!overlaps(box, area.reach) || isInkless(element, style)) return 0
     let flags = FLAG.inline
     if (overlaps(box, area.screen)) {
       flags |= FLAG.onScreen
-      if (this.prose.length < 4) this.prose.push({ element: parent, box: intersection(box, area.screen) })
+      if (this.prose.length < 4) this.prose.push({ element, box: intersection(box, area.screen) })
     }
     if (/\s\s|[^\S ]/.test(text)) {
       const kept = style.whiteSpaceCollapse !== 'collapse'
@@ -287,114 +333,32 @@ class Walk {
     return this.write(-capturedTexts.push(node), 0, flags, box, `#${FIELD.name}${text.replace(ICON_GLYPHS, '')}`)
   }
 
-  /** Writes the field that a label stands in for. @param {HTMLLabelElement} label @param {Rect} box @param {number} flags @param {Context} context */
-  visitHiddenField(label, box, flags, context) {
-    const field = label.control
-    if (!field || standIn(field) !== label || !overlaps(box, context.flow.reach)) return 0
-    if (flags & FLAG.onScreen) this.controls.push({ element: field, box: intersection(box, context.flow.screen) })
+  /** Writes the field that a label stands in for. @param {Visit} label @param {DOMRect} box */
+  writeHiddenField({ element, flags, area, inner }, box) {
+    const field = /** @type {HTMLLabelElement} */ (element).control
+    if (!field || standIn(field) !== element || !overlaps(box, area.reach)) return 0
+    if (flags & FLAG.onScreen) this.controls.push({ element: field, box: intersection(box, area.screen) })
     const role = roleOf(field)
-    return this.write(idOf(field), 0, FLAG.inline | (flags & FLAG.onScreen), box, `input${FIELD.role}${role}${this.controlFields(field, 'input', role, '', context)}`)
+    const fields = FIELD.role + role + this.describer.control(field, 'input', role, '', inner.states)
+    return this.write(idOf(field), 0, FLAG.inline | (flags & FLAG.onScreen), box, `input${fields}`)
   }
 
-  /** @param {Element} image @param {Area} area @param {Context} context */
-  visitMap(image, area, context) {
-    const name = CSS.escape(image.getAttribute('usemap')?.slice(1) ?? '')
-    const links = rootOf(image).querySelectorAll(`map:is([name="${name}"],[id="${name}"]) area[href]`)
+  /** @param {Visit} image */
+  writeMap({ element, area, inner }) {
+    const name = CSS.escape(element.getAttribute('usemap')?.slice(1) ?? '')
+    const links = rootOf(element).querySelectorAll(`map:is([name="${name}"],[id="${name}"]) area[href]`)
     for (const link of links) {
-      const box = areaBox(/** @type {HTMLAreaElement} */ (link), image)
+      const box = areaBox(/** @type {HTMLAreaElement} */ (link), element)
       const flags = FLAG.inline | (overlaps(box, area.screen) ? FLAG.onScreen : 0)
-      this.write(idOf(link), 0, flags, box, `a${FIELD.role}link${this.controlFields(link, 'area', 'link', '', context)}`)
+      this.write(idOf(link), 0, flags, box, `a${FIELD.role}link${this.describer.control(link, 'area', 'link', '', inner.states)}`)
     }
     return links.length
   }
-
-  /** @param {Element} element @param {string} tag @param {string} role @param {string} plainName @param {Context} context */
-  controlFields(element, tag, role, plainName, context) {
-    knownControls.add(element)
-    let fields = ''
-    let states = context.states + (element === this.focused ? ' focused' : '')
-    if (role !== 'link' || this.annotated.has(element)) states = statesOf(element, tag) + states
-    if (states) fields += FIELD.states + states
-    if (tag === 'a' || tag === 'area') fields += this.linkFields(element)
-    else if (element instanceof HTMLButtonElement) fields += element.form && element.type === 'submit' ? `${FIELD.type}submit` : ''
-    const isField = tag === 'input' || tag === 'select' || !NAMED_BY_CONTENT.has(role)
-    if (isField) fields += valueFields(element, tag)
-    const name = plainName || accessibleName(element, role).replace(ICON_GLYPHS, '').trim()
-    if (name) return fields + FIELD.name + name
-    const wantsLabel = (isField && role !== 'button') || /checkbox|radio|switch/.test(role) || element.matches('[type=file]')
-    return fields + FIELD.hint + hintOf(element, wantsLabel)
-  }
-
-  /** @param {Element} element */
-  shapeField(element) {
-    const first = element.getAttribute('class')?.trimStart().split(' ', 1)[0].replace(/\d+$/, '')
-    return first ? FIELD.shape + numberIn(this.shapes, first) : ''
-  }
-
-  /** @param {Element} link */
-  linkFields(link) {
-    const href = link.getAttribute('href') ?? ''
-    if (!href || href === '#' || href.startsWith('javascript:')) return ''
-    return FIELD.destination + numberIn(this.destinations, href) + (this.options.urls ? FIELD.href + collapse(URL.parse(href, link.baseURI)?.href ?? href) : '')
-  }
-
-  /** @param {Element} element @param {string} tag @param {string} role @param {number} flags @param {number} children */
-  otherFields(element, tag, role, flags, children) {
-    let fields = ''
-    if (element instanceof HTMLLabelElement && element.control) return FIELD.labelOf + idOf(element.control)
-    if (role === 'heading') fields += FIELD.level + (Number(element.ariaLevel) || Number(tag[1]) || 2)
-    else if (role === 'row' && element.ariaRowIndex) fields += FIELD.rowIndex + Number(element.ariaRowIndex)
-    else if (role === 'progressbar' || role === 'meter') fields += valueFields(element, tag)
-    else if (/cell|header$/.test(role)) fields += spanField(element)
-    else if (element instanceof HTMLOListElement) fields += FIELD.rowIndex + element.start
-    const annotated = this.annotated.has(element)
-    const states = annotated ? statesOf(element, tag) + (element.ariaDisabled === 'true' ? ' disabled' : '') : ''
-    if (states) fields += FIELD.states + states
-    const acts = flags & (FLAG.pointer | FLAG.listens | FLAG.draggable)
-    if (!LABELLED_ROLES.has(role) && !acts && !(annotated && !role)) return fields
-    const name = role === 'img' || annotated || tag === 'fieldset' || tag === 'table' || role === 'iframe' ? accessibleName(element, role) : ''
-    if (name) return fields + FIELD.name + name
-    return acts && children < 3 ? fields + FIELD.hint + hintOf(element, false) : fields
-  }
 }
 
-/** The ids of the controls that have left the document since the last capture. One that is only hidden has no twin. */
-function removedControls() {
-  const removed = []
-  for (const control of knownControls) if (!control.isConnected && knownControls.delete(control)) removed.push(idOf(control))
-  return removed
-}
-
-/** @param {string} role @param {number} flags */
-function showsWhenEmpty(role, flags) {
-  return (flags & (FLAG.pointer | FLAG.listens | FLAG.draggable)) !== 0 || /^(?:img|iframe|progressbar|meter|listbox|.*cell|.*header)$/.test(role)
-}
-
-/** An empty cell may have no size, yet it holds its column's place. @param {string} role @param {Rect} box @param {Area} area */
-function isEmptyCell(role, { left, top }, area) {
-  return role === 'cell' && overlaps({ left, top, right: left + 2, bottom: top + 2 }, area.reach)
-}
-
-/** @param {Map<string, number>} numbers @param {string} key */
-function numberIn(numbers, key) {
-  let number = numbers.get(key)
-  if (!number) numbers.set(key, (number = numbers.size + 1))
-  return number
-}
-
-/**
- * The name of a link or button that holds nothing but text, as most do.
- * @param {Element} element @param {DOMRect} [inlineBox]
- */
-function soleText(element, inlineBox) {
-  const only = element.firstChild
-  if (!only || only.nodeType !== 3 || only.nextSibling) return ''
-  const text = /** @type {Text} */ (only).data
-  if (/^\s|\s$/.test(text)) return ''
-  // Asking for generated text is slow, and there is no room for any if the element is just as wide as its own.
-  const filled = inlineBox && inlineBox.height < 30 && contentBox(element).width === inlineBox.width
-  if (!filled && (generatedText(element, '::before') || generatedText(element, '::after'))) return ''
-  return text.replace(/\s+/g, ' ').replace(ICON_GLYPHS, '')
+/** Whether the corner of a box, however small that is, lies where things can be seen. @param {Rect} box @param {Area} area */
+function isWithin({ left, top }, area) {
+  return overlaps({ left, top, right: left + 2, bottom: top + 2 }, area.reach)
 }
 
 /** The overflow of the root, or else of the body, is the viewport's. @param {Element} element @param {string} tag */
@@ -408,25 +372,4 @@ function isInkless(element, style) {
   // Gradient text takes its ink from a background.
   const painted = [...lineage(element)].some(at => getComputedStyle(at).backgroundClip.includes('text'))
   return !painted && style.textShadow === 'none' && parseFloat(style.webkitTextStrokeWidth) === 0
-}
-
-/** @param {Element} element */
-function contentBox(element) {
-  range.selectNodeContents(element)
-  return range.getBoundingClientRect()
-}
-
-/** @param {Element} cell */
-function spanField(cell) {
-  const native = cell instanceof HTMLTableCellElement
-  const columns = native ? cell.colSpan : Number(cell.ariaColSpan) || 1
-  const rows = native ? cell.rowSpan : Number(cell.ariaRowSpan) || 1
-  return columns === 1 && rows === 1 ? '' : `${FIELD.span}${columns} ${rows}`
-}
-
-/** Where a frame's document starts, its scale, and the part of it in view. @param {HTMLElement} frame @param {Rect} shown */
-function frameField(frame, shown) {
-  const { x, y, scale } = frameBox(frame)
-  const screen = [shown.left - x, shown.top - y, shown.right - x, shown.bottom - y].map(pixels => Math.round(pixels / scale))
-  return FIELD.inner + [x, y, scale, ...screen].join(' ')
 }

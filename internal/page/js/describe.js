@@ -1,0 +1,121 @@
+// The fields of a line in a capture: what an element is called, and what state it is in.
+
+import { contentBox, frameBox } from './area.js'
+import { collapse, focusedElement, idOf } from './dom.js'
+import { FIELD, statesOf, valueFields } from './facts.js'
+import { hintOf } from './hint.js'
+import { accessibleName, generatedText } from './name.js'
+import { LABELLED_ROLES, NAMED_BY_CONTENT } from './roles.js'
+
+/** Characters that are pictures in an icon font, or have no width. */
+export const ICON_GLYPHS = /[\ue000-\uf8ff\u200b\u00ad\ufeff]/g
+
+/** @type {Set<Element>} */
+const knownControls = new Set()
+
+/** The ids of the controls that have left the document since the last capture. One that is only hidden has no twin. */
+export function removedControls() {
+  const removed = []
+  for (const control of knownControls) if (!control.isConnected && knownControls.delete(control)) removed.push(idOf(control))
+  return removed
+}
+
+/** Describes the elements of one capture. */
+export class Describer {
+  /** Links to the same place get the same number. @type {Map<string, number>} */
+  destinations = new Map()
+  /** So do blocks of the same first class. @type {Map<string, number>} */
+  shapes = new Map()
+  focused = focusedElement()
+
+  /** @param {Set<Element>} annotated the elements that have ARIA attributes @param {boolean} urls */
+  constructor(annotated, urls) {
+    this.annotated = annotated
+    this.urls = urls
+  }
+
+  /** @param {Element} element @param {string} tag @param {string} role @param {string} plainName @param {string} inherited its states */
+  control(element, tag, role, plainName, inherited) {
+    knownControls.add(element)
+    let states = inherited + (element === this.focused ? ' focused' : '')
+    if (role !== 'link' || this.annotated.has(element)) states = statesOf(element, tag) + states
+    let fields = states && FIELD.states + states
+    if (tag === 'a' || tag === 'area') fields += this.link(element)
+    else if (element instanceof HTMLButtonElement && element.form && element.type === 'submit') fields += `${FIELD.type}submit`
+    const isField = tag === 'input' || tag === 'select' || !NAMED_BY_CONTENT.has(role)
+    if (isField) fields += valueFields(element, tag)
+    const name = plainName || accessibleName(element, role).replace(ICON_GLYPHS, '').trim()
+    if (name) return fields + FIELD.name + name
+    const wantsLabel = (isField && role !== 'button') || /checkbox|radio|switch/.test(role) || element.matches('[type=file]')
+    return fields + FIELD.hint + hintOf(element, wantsLabel)
+  }
+
+  /** @param {Element} link */
+  link(link) {
+    const href = link.getAttribute('href') ?? ''
+    if (!href || href === '#' || href.startsWith('javascript:')) return ''
+    return FIELD.destination + numberIn(this.destinations, href) + (this.urls ? FIELD.href + collapse(URL.parse(href, link.baseURI)?.href ?? href) : '')
+  }
+
+  /** @param {Element} element @param {string} tag @param {string} role @param {boolean} acts it may be clickable @param {number} children */
+  other(element, tag, role, acts, children) {
+    if (element instanceof HTMLLabelElement && element.control) return FIELD.labelOf + idOf(element.control)
+    let fields = structureField(element, tag, role)
+    const annotated = this.annotated.has(element)
+    const states = annotated ? statesOf(element, tag) + (element.ariaDisabled === 'true' ? ' disabled' : '') : ''
+    if (states) fields += FIELD.states + states
+    if (!LABELLED_ROLES.has(role) && !acts && !(annotated && !role)) return fields
+    const name = role === 'img' || annotated || tag === 'fieldset' || tag === 'table' || role === 'iframe' ? accessibleName(element, role) : ''
+    if (name) return fields + FIELD.name + name
+    return acts && children < 3 ? fields + FIELD.hint + hintOf(element, false) : fields
+  }
+
+  /** @param {Element} element */
+  shape(element) {
+    const first = element.getAttribute('class')?.trimStart().split(' ', 1)[0].replace(/\d+$/, '')
+    return first ? FIELD.shape + numberIn(this.shapes, first) : ''
+  }
+}
+
+/** @param {Map<string, number>} numbers @param {string} key */
+function numberIn(numbers, key) {
+  let number = numbers.get(key)
+  if (!number) numbers.set(key, (number = numbers.size + 1))
+  return number
+}
+
+/** @param {Element} element @param {string} tag @param {string} role */
+function structureField(element, tag, role) {
+  if (role === 'heading') return FIELD.level + (Number(element.ariaLevel) || Number(tag[1]) || 2)
+  if (role === 'row') return element.ariaRowIndex ? FIELD.rowIndex + Number(element.ariaRowIndex) : ''
+  if (role === 'progressbar' || role === 'meter') return valueFields(element, tag)
+  if (/table|grid$/.test(role)) return element.ariaRowCount ? FIELD.rowIndex + Number(element.ariaRowCount) : ''
+  if (element instanceof HTMLOListElement) return FIELD.rowIndex + element.start
+  if (!/cell|header$/.test(role)) return ''
+  const native = element instanceof HTMLTableCellElement
+  const columns = native ? element.colSpan : Number(element.ariaColSpan) || 1
+  const rows = native ? element.rowSpan : Number(element.ariaRowSpan) || 1
+  return columns === 1 && rows === 1 ? '' : `${FIELD.span}${columns} ${rows}`
+}
+
+/**
+ * The name of a link or button that holds nothing but text, as most do.
+ * @param {Element} element @param {DOMRect} [inlineBox]
+ */
+export function soleText(element, inlineBox) {
+  const only = element.firstChild
+  if (!only || only.nodeType !== 3 || only.nextSibling) return ''
+  const text = /** @type {Text} */ (only).data
+  if (/^\s|\s$/.test(text)) return ''
+  // Asking for generated text is slow, and there is no room for any if the element is just as wide as its own.
+  const filled = inlineBox && inlineBox.height < 30 && contentBox(element).width === inlineBox.width
+  if (!filled && (generatedText(element, '::before') || generatedText(element, '::after'))) return ''
+  return text.replace(/\s+/g, ' ').replace(ICON_GLYPHS, '')
+}
+
+/** Where a frame's document starts, its scale, and the part of it in view. @param {HTMLElement} frame @param {import('./area.js').Rect} shown */
+export function frameField(frame, shown) {
+  const { x, y, scale } = frameBox(frame)
+  const screen = [shown.left - x, shown.top - y, shown.right - x, shown.bottom - y].map(pixels => Math.round(pixels / scale))
+  return FIELD.inner + [x, y, scale, ...screen].join(' ')
+}

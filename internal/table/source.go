@@ -1,0 +1,221 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pagelens/pagelens/internal/snapshot"
+)
+
+// Largest returns the table, grid or list of cards in a node that holds the most, or nil. A table counts for
+// more than a list, and one in a header, menu or footer for nothing.
+func Largest(d *snapshot.Document, within *snapshot.Node) (best *snapshot.Node) {
+	most := int32(0)
+	for _, n := range d.Within(within) {
+		size := int32(0)
+		if n.IsTable() && n.Class == snapshot.Region {
+			size = 4 * n.Leaves
+		} else if entries := entriesOf(n); len(entries) > 0 && n.Closest(isDataTable) == nil && (n == within || isList(n, entries)) {
+			for _, entry := range entries {
+				size += min(entry.Leaves, 12)
+			}
+		}
+		if chrome := n.Closest((*snapshot.Node).IsChrome); size > most && (chrome == nil || chrome.Holds(within)) {
+			best, most = n, size
+		}
+	}
+	return best
+}
+
+func isDataTable(n *snapshot.Node) bool { return n.IsTable() && n.Class == snapshot.Region }
+
+// Around returns the table that a text, cell or row is in, or nil.
+func Around(n *snapshot.Node) *snapshot.Node {
+	if n.Class == snapshot.Control && !n.IsCell() && !n.Is(snapshot.Record) {
+		return nil
+	}
+	return n.Closest(isDataTable)
+}
+
+// entriesOf returns the children of a node that are made from its commonest template, if they are several.
+func entriesOf(n *snapshot.Node) (entries []*snapshot.Node) {
+	if len(n.Children) < 2 || n.Tag == "select" || n.Tag == "tr" {
+		return nil
+	}
+	// Stripes and states change a row's class, so all that are marked as rows are one template.
+	template := func(child *snapshot.Node) string {
+		if child.Is(snapshot.Record) && child.Role != "" || child.Is(snapshot.Positioned) {
+			return child.Tag
+		}
+		return child.Template()
+	}
+	counts, commonest := map[string]int{}, ""
+	for _, child := range n.Children {
+		if child.Leaves > 0 && child.Class != snapshot.Text && child.Class != snapshot.Heading && child.Tag != "p" && (!child.Is(snapshot.Inline) || child.Is(snapshot.Record)) {
+			if counts[template(child)]++; counts[template(child)] > counts[commonest] {
+				commonest = template(child)
+			}
+		}
+	}
+	if counts[commonest] < 2 {
+		return nil
+	}
+	first := n.Children[slices.IndexFunc(n.Children, func(child *snapshot.Node) bool { return template(child) == commonest })]
+	for _, child := range n.Children {
+		// So is one of another class that is built the same way, such as a featured card.
+		if child.Leaves > 0 && (template(child) == commonest || child.Tag == first.Tag && child.Leaves == first.Leaves && len(child.Children) == len(first.Children)) {
+			entries = append(entries, child)
+		}
+	}
+	if first.Is(snapshot.Positioned) {
+		slices.SortStableFunc(entries, func(a, b *snapshot.Node) int {
+			return cmp.Or(cmp.Compare(a.Box.Y, b.Box.Y), cmp.Compare(a.Box.X, b.Box.X))
+		})
+	}
+	return entries
+}
+
+// isList reports whether entries are data, and not the sections of a page or the fields of a form.
+func isList(n *snapshot.Node, entries []*snapshot.Node) bool {
+	cards, least, most := 0, entries[0].Leaves, entries[0].Leaves
+	for _, entry := range entries {
+		least, most = min(least, entry.Leaves), max(most, entry.Leaves)
+		if entry.Leaves > 1 && entry.Leaves > entry.Controls/2 && (entry.Is(snapshot.Record) || len(entries) > 4) || entry.Class == snapshot.Control && len(entry.Children) > 1 {
+			cards++
+		}
+	}
+	inPane := n.Scroll != nil || n.Parent != nil && n.Parent.Scroll != nil || entries[0].Is(snapshot.Positioned)
+	form := n.Closest(func(at *snapshot.Node) bool { return at.Tag == "form" }) != nil && len(entries) < 8
+	return !form && most <= 60 && (cards*2 > len(entries) && (len(entries) > 2 || entries[0].Role != "") || inPane && len(entries) >= 5 && most <= 2*least)
+}
+
+// Row is a row of text.
+type Row struct {
+	Cells []string
+	Node  *snapshot.Node
+}
+
+// Source reads the rows of one table or list, from as many captures as a virtual one takes.
+type Source struct {
+	// URLs adds a column for the target of each link.
+	URLs bool
+	// columns are those of a list of cards, by the path from a card to the text.
+	columns map[string]int
+}
+
+// Read returns the header rows and the other rows that a capture has.
+func (s *Source) Read(n *snapshot.Node) (header, body []Row) {
+	if !isDataTable(n) {
+		for _, entry := range entriesOf(n) {
+			body = append(body, Row{s.card(entry), entry})
+		}
+		return nil, body
+	}
+	grid := Grid(n)
+	var linked []int
+	for column := 0; s.URLs && len(grid) > 0 && column < len(grid[0].Cells); column++ {
+		if slices.ContainsFunc(grid, func(row GridRow) bool { return !row.IsHeader() && hrefIn(row.Cells[column]) != "" }) {
+			linked = append(linked, column)
+		}
+	}
+	for _, row := range grid {
+		cells := make([]string, len(row.Cells))
+		for column, cell := range row.Cells {
+			cells[column] = textOf(cell)
+		}
+		isHeader := len(body) == 0 && row.IsHeader()
+		for _, column := range linked {
+			if isHeader {
+				cells = append(cells, cells[column]+" URL")
+			} else {
+				cells = append(cells, hrefIn(row.Cells[column]))
+			}
+		}
+		if isHeader {
+			header = append(header, Row{cells, row.Node})
+		} else {
+			body = append(body, Row{cells, row.Node})
+		}
+	}
+	return header, body
+}
+
+func hrefIn(n *snapshot.Node) string {
+	if n == nil {
+		return ""
+	}
+	href := n.Href
+	for _, child := range n.Children {
+		href = cmp.Or(href, hrefIn(child))
+	}
+	return href
+}
+
+// textOf is what a cell says: its text, with the values of its fields, or else the names of its pictures.
+func textOf(n *snapshot.Node) string {
+	if n == nil {
+		return ""
+	}
+	var values, names []string
+	var visit func(*snapshot.Node)
+	visit = func(at *snapshot.Node) {
+		switch {
+		case at.States.Has(snapshot.Filled):
+			values = append(values, "filled")
+		case at.IsToggle():
+			names = append(names, fmt.Sprint(at.States.Has(snapshot.Checked)))
+		case at.Value != "" && !at.Is(snapshot.Editor):
+			values = append(values, at.Value)
+		case at.Class == snapshot.Image:
+			names = append(names, at.Name)
+		}
+		for _, child := range at.Children {
+			visit(child)
+		}
+	}
+	visit(n)
+	return cmp.Or(strings.TrimSpace(strings.Join(append([]string{snapshot.OneLine(n.Content())}, values...), " ")), strings.Join(names, " "))
+}
+
+// card puts each text of a card in the column of its place in the card, so that a missing one shifts no other.
+func (s *Source) card(entry *snapshot.Node) (cells []string) {
+	if s.columns == nil {
+		s.columns = map[string]int{}
+	}
+	put := func(path, text string) {
+		column, known := s.columns[path]
+		if text == "" {
+			return
+		} else if !known {
+			column, s.columns[path] = len(s.columns), len(s.columns)
+		}
+		cells = append(cells, make([]string, max(0, column+1-len(cells)))...)
+		cells[column] = text
+	}
+	var visit func(n *snapshot.Node, path string)
+	visit = func(n *snapshot.Node, path string) {
+		if n.Role == "button" || n.Is(snapshot.Redundant) && n.Class != snapshot.Text {
+			return
+		}
+		isLine := !slices.ContainsFunc(n.Children, func(child *snapshot.Node) bool { return !child.Is(snapshot.Inline) || child.Role == "button" })
+		if isLine || n.Tag == "ul" && n != entry {
+			put(path, textOf(n))
+			if s.URLs {
+				put(path+" URL", hrefIn(n))
+			}
+			return
+		}
+		if s.URLs {
+			put(path+" URL", n.Href)
+		}
+		seen := map[string]int{}
+		for _, child := range n.Children {
+			seen[child.Template()]++
+			visit(child, fmt.Sprint(path, "/", child.Template(), seen[child.Template()]))
+		}
+	}
+	visit(entry, "")
+	return cells
+}

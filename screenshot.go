@@ -1,0 +1,170 @@
+package pagelens
+
+import (
+	"context"
+	"fmt"
+	"image"
+
+	"github.com/pagelens/pagelens/internal/page"
+	"github.com/pagelens/pagelens/internal/picture"
+	"github.com/pagelens/pagelens/internal/report"
+	"github.com/pagelens/pagelens/internal/snapshot"
+	"github.com/pagelens/pagelens/internal/tokens"
+)
+
+// MaxScreenshotSide is the most pixels that a screenshot has in either direction.
+const MaxScreenshotSide = 16_000
+
+// Screenshot is a picture of a page.
+type Screenshot struct {
+	PNG    []byte `json:"-"`
+	Width  int    `json:"width"`
+	Height int    `json:"height"`
+	// Marks is the number of refs drawn on it.
+	Marks int `json:"marks"`
+	// Partial says what is cut off, if anything is.
+	Partial string `json:"partial,omitzero"`
+}
+
+// Screenshot takes a picture of the viewport, of the [FullPage], or of the element [Within] a target.
+// Secret fields are blacked out.
+func (p *Page) Screenshot(ctx context.Context, options ...Option) (*Screenshot, error) {
+	o := gather(options)
+	return onPage(ctx, p, func(ctx context.Context) (*Screenshot, error) {
+		doc, err := p.look(ctx, o, page.CaptureOptions{})
+		if err != nil {
+			return nil, err
+		}
+		area := doc.Viewport()
+		if o.full {
+			area = wholePage(doc)
+		}
+		if n := o.Scope.Node; n != nil {
+			if o.Scope.IsRun() {
+				return nil, &UsageError{"that is a fold, not an element", "give the ref of something in it"}
+			}
+			if visibleBox(n) != n.Box {
+				// It is in a pane that must scroll to it.
+				defer func() { _ = page.Tell(ctx, p.tab(), n.Key.Document, "scrollBack") }() // the picture is taken by then
+				if doc, n, err = p.revealed(ctx, n); err != nil {
+					return nil, err
+				}
+			}
+			if area = visibleBox(n).Within(wholePage(doc)); area.Empty() {
+				return nil, &NotActionableError{Element: p.element(doc, n), Reason: "without a size of its own", Advice: "name something in it, or around it"}
+			}
+		}
+		return p.shoot(ctx, doc, area, o.marks)
+	})
+}
+
+func (p *Page) revealed(ctx context.Context, n *snapshot.Node) (*snapshot.Document, *snapshot.Node, error) {
+	if _, err := page.Ask[any](ctx, p.tab(), n.Key, "revealAlone", "nearest"); err != nil {
+		return nil, nil, err
+	}
+	doc, err := p.capture(ctx, page.CaptureOptions{Query: &page.Query{ID: n.Key.ID, Document: n.Key.Document}})
+	if err != nil {
+		return nil, nil, err
+	}
+	if n = doc.Node(n.Key); n == nil {
+		return nil, nil, &NotFoundError{What: "the target any more, once it was scrolled to"}
+	}
+	return doc, n, nil
+}
+
+func wholePage(doc *snapshot.Document) Box {
+	s := doc.Scroll
+	return Box{X: int32(-s.X), Y: int32(-s.Y), Width: doc.Width + int32(s.MaxX), Height: doc.Height + int32(s.MaxY)}
+}
+
+// visibleBox is the part of a node that the panes and frames around it show.
+func visibleBox(n *snapshot.Node) Box {
+	box := n.Box
+	for around := range n.Parent.Lineage() {
+		if around.IsFrame() || around.Scroll != nil && !n.Is(snapshot.OnScreen) {
+			box = box.Within(around.Box)
+		}
+	}
+	return box
+}
+
+func (p *Page) shoot(ctx context.Context, doc *snapshot.Document, area Box, marked bool) (*Screenshot, error) {
+	shot := &Screenshot{}
+	if area.Width > MaxScreenshotSide || area.Height > MaxScreenshotSide {
+		shot.Partial = fmt.Sprintf("it is cut to %d pixels, from %d×%d; scroll, and take the viewport or an element", MaxScreenshotSide, area.Width, area.Height)
+		area.Width, area.Height = min(area.Width, MaxScreenshotSide), min(area.Height, MaxScreenshotSide)
+	}
+	var err error
+	if shot.PNG, err = p.tab().Screenshot(ctx, doc, area); err != nil {
+		return nil, err
+	}
+	var secrets []image.Rectangle
+	var marks []picture.Mark
+	for _, n := range doc.Nodes {
+		if n.Class != snapshot.Control {
+			continue
+		}
+		box := visibleBox(n).Within(area)
+		if box.Empty() {
+			continue
+		}
+		placed := image.Rect(int(box.X-area.X), int(box.Y-area.Y), int(box.Right()-area.X), int(box.Bottom()-area.Y))
+		if n.States.Has(snapshot.Filled) && n.Type != "password" { // that shows only dots
+			secrets = append(secrets, placed)
+		}
+		if marked && !n.Is(snapshot.Redundant) && !n.States.Has(snapshot.Covered|snapshot.Inert) {
+			marks = append(marks, picture.Mark{Ref: p.refs.Show(doc, n), Box: placed})
+		}
+	}
+	if shot.Width, shot.Height, shot.Marks = int(area.Width), int(area.Height), len(marks); len(secrets)+len(marks) > 0 {
+		shot.PNG, err = picture.Draw(shot.PNG, secrets, marks)
+	}
+	return shot, err
+}
+
+// Report is one self-contained HTML page with a screenshot beside its snapshot, linked by hovering.
+type Report struct {
+	HTML           string `json:"-"`
+	SnapshotTokens int    `json:"snapshot_tokens"`
+	HTMLTokens     int    `json:"html_tokens"`
+}
+
+// Report shows a person what a model is shown. It takes the options of [Page.Snapshot].
+func (p *Page) Report(ctx context.Context, options ...Option) (*Report, error) {
+	o := gather(options)
+	return onPage(ctx, p, func(ctx context.Context) (*Report, error) {
+		doc, err := p.look(ctx, o, o.capture())
+		if err != nil {
+			return nil, err
+		}
+		view, err := snapshot.Render(doc, p.refs, o.Options)
+		if err != nil {
+			return nil, err
+		}
+		markup, err := page.Ask[string](ctx, p.tab(), doc.Root.Key, "htmlOf")
+		if err != nil {
+			return nil, err
+		}
+		// The picture reaches as far as the controls that the snapshot shows.
+		area, shown := doc.Viewport(), view.Shown()
+		for _, n := range shown {
+			if n.Class == snapshot.Control && !n.Is(snapshot.OnScreen) {
+				area.Height = max(area.Height, min(visibleBox(n).Bottom()+24, wholePage(doc).Bottom(), MaxScreenshotSide))
+			}
+		}
+		shot, err := p.shoot(ctx, doc, area, false)
+		if err != nil {
+			return nil, err
+		}
+		r := report.Page{
+			Title: doc.Title, URL: doc.URL, Snapshot: view.Text, PNG: shot.PNG, Shot: area, Boxes: map[int]Box{},
+			SnapshotTokens: tokens.Count(view.Text), HTMLTokens: tokens.CountLong(markup),
+		}
+		for ref, n := range shown {
+			if box := visibleBox(n).Within(area); !box.Empty() {
+				r.Boxes[ref] = box
+			}
+		}
+		return &Report{r.HTML(), r.SnapshotTokens, r.HTMLTokens}, nil
+	})
+}
