@@ -57,6 +57,7 @@ func (p *Page) act(ctx context.Context, a action, options []Option) (*Change, er
 
 func (s *step) attempt(ctx context.Context) (err error) {
 	s.endWatch()
+	s.element = Element{}
 	if err := s.resolve(ctx); err != nil {
 		return err
 	}
@@ -82,6 +83,9 @@ func (s *step) attempt(ctx context.Context) (err error) {
 			s.endWatch()
 			return err
 		}
+	}
+	if s.node != nil {
+		s.named() // now, as its ref ends with the page
 	}
 	err = s.input(ctx, s)
 	if errors.Is(err, page.ErrDocumentGone) {

@@ -202,6 +202,9 @@ func (l *customList) choose(ctx context.Context) error {
 			return final(err) // input has been sent, so the step must not start again
 		}
 	}
+	if len(l.labels) > 1 {
+		return l.abandon(ctx, nil, true) // a list of several choices stays open
+	}
 	return nil
 }
 
@@ -279,7 +282,20 @@ func (l *customList) abandon(ctx context.Context, search *field, open bool) erro
 	if doc, err := l.page.capture(ctx, page.CaptureOptions{}); err != nil || !open || len(l.offered(doc)) == 0 {
 		return err
 	}
-	return l.page.tab().PressNamed(ctx, "Escape")
+	if err := l.page.tab().PressNamed(ctx, "Escape"); err != nil {
+		return err
+	}
+	if err := page.Sleep(ctx, quietSpell); err != nil {
+		return err
+	}
+	doc, err := l.page.capture(ctx, page.CaptureOptions{})
+	if err != nil {
+		return err
+	}
+	if own := doc.Node(l.node.Key); own != nil && own.States.Has(snapshot.Expanded) && !l.node.States.Has(snapshot.Expanded) {
+		return final(l.clickAnother(ctx, doc, own))
+	}
+	return nil
 }
 
 // verify looks for each label in or near the list, or else for any sign that the page took the choice.

@@ -40,7 +40,7 @@ func (p *Page) Table(ctx context.Context, options ...Option) (*Table, error) {
 		defer cancel()
 	}
 	return onPage(ctx, p, func(ctx context.Context) (*Table, error) {
-		doc, err := p.look(ctx, o, o.capture())
+		doc, err := p.look(ctx, o, page.CaptureOptions{URLs: o.URLs, Classes: true})
 		if err != nil {
 			return nil, err
 		}
@@ -146,7 +146,7 @@ func (c *collection) move(ctx context.Context, watch *page.Watch, pixels int) er
 }
 
 func (c *collection) recapture(ctx context.Context) error {
-	doc, err := c.page.capture(ctx, c.options.capture())
+	doc, err := c.page.capture(ctx, page.CaptureOptions{URLs: c.options.URLs, Classes: true})
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -107,6 +108,11 @@ func batch(ctx context.Context, c *Call, args *batchArgs) (Result, error) {
 		if view, err = page.Diff(ctx, args.options(c)...); err != nil {
 			failure = errors.Join(failure, fmt.Errorf("the steps ran, but the page cannot be shown: %w", err))
 		} else if !strings.HasPrefix(view.Text, "no change") {
+			// The view of a new page gives its address itself.
+			last := len(lines) - 1
+			if verdict, address, _ := strings.Cut("\n"+lines[last], "\nURL: "); !strings.Contains(address, "\n") && strings.Contains(view.Text, "URL: "+address+"\n") {
+				lines[last] = cmp.Or(strings.TrimPrefix(verdict, "\n"), "opened")
+			}
 			lines = append(lines, view.Text)
 		}
 	}

@@ -23,7 +23,7 @@ func (w *writer) inline(nodes []*snapshot.Node) string {
 		case text.Len() == 0:
 		case n.Is(snapshot.BreakBefore) && n.Is(snapshot.Inline):
 			text.WriteString("  \n")
-		case spaced || apart:
+		case spaced || apart || n.IsLink() && own[0] == '[' && own[1] != '\\' && strings.HasSuffix(text.String(), ")") || own[0] == '*' && strings.HasSuffix(text.String(), "*"):
 			text.WriteByte(' ')
 		}
 		text.WriteString(own)

@@ -16,10 +16,11 @@ import (
 
 // CaptureOptions say what a capture gathers besides the usual.
 type CaptureOptions struct {
-	URLs   bool   `json:"urls,omitzero"`
-	Markup bool   `json:"markup,omitzero"`
-	Query  *Query `json:"query,omitzero"`
-	Screen []int  `json:"screen,omitzero"`
+	URLs    bool   `json:"urls,omitzero"`
+	Markup  bool   `json:"markup,omitzero"`
+	Classes bool   `json:"classes,omitzero"`
+	Query   *Query `json:"query,omitzero"`
+	Screen  []int  `json:"screen,omitzero"`
 	// Reuse accepts the last capture if the page has not changed since. It is not for what a caller is shown.
 	Reuse bool `json:"-"`
 }
@@ -38,7 +39,7 @@ const frameDeadline = 2 * time.Second
 
 // Capture returns the page as it is now.
 func (t *Tab) Capture(ctx context.Context, options CaptureOptions) (*snapshot.Document, error) {
-	plain := !options.URLs && !options.Markup && options.Query == nil
+	plain := !options.URLs && !options.Markup && !options.Classes && options.Query == nil
 	if options.Reuse && plain && t.last != nil && t.isUnchanged(ctx) {
 		return t.last, nil
 	}

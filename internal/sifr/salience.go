@@ -17,7 +17,10 @@ type candidate struct {
 	looks    Looks
 }
 
-func isRepeated(n *snapshot.Node) bool { return n.Is(snapshot.Record) && n.Leaves > 1 }
+// isRepeated reports whether it is a row or card. A field with its label is neither.
+func isRepeated(n *snapshot.Node) bool {
+	return n.Is(snapshot.Record) && n.Leaves > 1 && (n.Role != "" || n.Leaves > 3 || !slices.ContainsFunc(n.Children, (*snapshot.Node).IsField))
+}
 
 // hasOwnText reports whether words stand directly in a block.
 func hasOwnText(n *snapshot.Node) bool {

@@ -50,6 +50,7 @@ func boolForm(set bool) form {
 // markLine copies the marks of a line. A row or card is shown whole, and so is a ref whose meaning has changed.
 func (d *Diff) markLine(l *layout, from, to int, refs *Refs) {
 	var mark byte
+	size := 0
 	added, whole := 0, l.atoms[from].is(inRecord) && to-from <= 40
 	for index := from; index < to; index++ {
 		at := &l.atoms[index]
@@ -59,9 +60,9 @@ func (d *Diff) markLine(l *layout, from, to int, refs *Refs) {
 		if at.mark == '+' {
 			added++
 		}
-		mark = max(mark, at.mark)
+		mark, size = max(mark, at.mark), size+len(at.text)
 	}
-	if mark == 0 || !whole {
+	if mark == 0 || !whole || size > 150 && l.atoms[from].node.Closest(func(n *Node) bool { return n.Class == Row }) == nil {
 		return
 	}
 	if mark = '~'; added == to-from {

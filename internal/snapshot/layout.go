@@ -358,10 +358,17 @@ func (a *atom) headingLevel() int {
 // dropIdleHeadings keeps only the headings that lead to a control.
 func (a *arranger) dropIdleHeadings() {
 	keep := make([]bool, len(a.atoms))
+	var next *Node
 	needed := 0 // headings of a lower level than this have a control under them
 	for index, at := range slices.Backward(a.atoms) {
 		level := at.headingLevel()
 		keep[index] = level == 0 || level < needed || level == 1
+		if card := at.node.Closest(isRecord); level > 1 && card != nil && (next == nil || !card.Holds(next)) && card.Leaves < 40 {
+			keep[index] = false // the next control is another card's
+		}
+		if at.node.Class == Control {
+			next = at.node
+		}
 		if at.node.IsLink() && !a.doc.hasLookalike(at.node) {
 			needed = max(needed, 3) // it speaks for itself, and only the main sections say more
 		} else if at.node.Class == Control {
@@ -471,7 +478,7 @@ func (a *arranger) joinLinks() {
 	for index := range atoms {
 		if isLink(index) {
 			run = append(run, index)
-		} else if !atoms[index].is(plain) && atoms[index].node.IsField() {
+		} else if !atoms[index].is(plain) && atoms[index].node.IsField() && !atoms[index].node.IsToggle() {
 			flush()
 		}
 	}

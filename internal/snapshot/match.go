@@ -106,10 +106,7 @@ func (d *Document) anyMatches(n *Node, matches func(string) bool) bool {
 }
 
 func (d *Document) standsFor(n *Node) *Node {
-	if n.Class == Control {
-		return n
-	}
-	if control := n.Closest(func(at *Node) bool { return at.Class == Control }); control != nil {
+	if control := n.Closest(func(at *Node) bool { return at.Class == Control && (!at.Is(Redundant) || at.Content() == "") }); control != nil {
 		return control
 	}
 	if label := n.Closest(func(at *Node) bool { return at.labelOf != 0 }); label != nil {

@@ -83,6 +83,12 @@ func (d *Document) records(n *Node) []span {
 	}
 	slices.Reverse(plain)
 	found := append(marked, plain...)
+	if len(marked) == 0 && top.Parent != nil {
+		// A list goes by the heading above it.
+		if at := slices.Index(top.Parent.Children[:min(len(top.Parent.Children), 200)], top); at > 0 && top.Parent.Children[at-1].Class == Heading && top.Parent.Children[at-1].Index > before {
+			found = slices.Insert(found, 0, span{nil, top.Parent.Children[at-1].Index, top.End})
+		}
+	}
 	if len(found) == 0 && top.Parent != nil && top.Leaves <= 3 {
 		// In a flat list, an entry is what stands between two of its controls.
 		from := top.Parent.Index + 1

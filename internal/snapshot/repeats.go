@@ -11,6 +11,15 @@ func (d *Document) dropRepeats() {
 			if field := d.Node(Key{n.Key.Document, n.labelOf}); field != nil {
 				d.dropSaidBy(field, n)
 			}
+		case n.Class == Control && n.Controls == 2 && n.Leaves == 1:
+			// A tab or a menu item around its link is one control.
+			if inner := firstControl(n); inner.Name == n.Name && inner.States&^incidental == 0 && !inner.IsField() && !n.IsField() {
+				inner.Flags |= Redundant
+				n.Controls, n.States = 1, n.States|inner.States
+				if inner.Href != "" {
+					n.detail().Href = inner.Href
+				}
+			}
 		case n.Class == Region && n.Name != "" && len(n.Children) > 0 && (n.Children[0].Tag == "legend" || n.Children[0].Tag == "caption"):
 			d.dropSaidBy(n, n.Children[0])
 		}

@@ -27,7 +27,9 @@ func (s shaper) shape(n *Node, around surroundings) {
 		inner.role = n.Role
 	}
 	for _, child := range n.Children {
-		s.shape(child, inner)
+		if s.shape(child, inner); n.IsLink() && n.Is(Inline) && (child.Tag == "img" || !child.Is(Inline)) && !child.Is(Positioned) {
+			n.Box = n.Box.union(child.Box) // its own box is only as high as a line
+		}
 	}
 	n.Children = s.joinText(n.Children)
 	n.End = 1
@@ -56,6 +58,11 @@ func (s shaper) shape(n *Node, around surroundings) {
 }
 
 func (s shaper) classify(n *Node, around surroundings) Class {
+	// Some libraries give the button that opens a menu the menu's own role.
+	if (n.Role == "menu" || n.Role == "listbox") && n.Is(pointer) && (n.Controls == 0 || n.States.Has(Expanded|Collapsed)) {
+		n.Role = ""
+		return Control
+	}
 	switch n.Role {
 	case "link", "button", "checkbox", "radio", "switch", "tab", "option", "menuitem", "menuitemcheckbox", "menuitemradio",
 		"treeitem", "textbox", "searchbox", "combobox", "slider", "spinbutton":
@@ -82,7 +89,7 @@ func (s shaper) classify(n *Node, around surroundings) Class {
 			return Region
 		}
 	case "region", "group", "toolbar":
-		if n.Name != "" && n.Leaves > 1 {
+		if n.Name != "" && n.Leaves > 1 && !slices.ContainsFunc(n.Children, (*Node).IsChrome) {
 			return Region
 		}
 	case "iframe":
@@ -262,6 +269,9 @@ func (s shaper) joinText(children []*Node) []*Node {
 func (s shaper) dissolves(n *Node) bool {
 	if n.Class != Group || !n.Is(Inline) || n.Is(matched|live) || n.labelOf != 0 || n.Is(errorNote) && n.Leaves > 0 || isCellRole(n.Role) {
 		return false
+	}
+	if n.shape != 0 && len(n.Children) == 1 && n.Leaves > 0 {
+		return false // only a capture of classes gives such a node a shape
 	}
 	if s.markup && n.Role == "" && n.Tag != "span" && len(n.Children) > 0 {
 		return false

@@ -98,7 +98,18 @@ func Gist(text string) string {
 
 // says reports whether a name has all the words of a text in it.
 func says(name, text string) bool {
-	return strings.Contains(name, text) || len(text) < 2*len(name)+8 && HasWord(text) && strings.Contains(Gist(name), Gist(text))
+	if strings.Contains(name, text) || !HasWord(text) || len(text) > 2*len(name)+40 {
+		return strings.Contains(name, text)
+	}
+	name = Gist(name)
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isWordRune(r) }) {
+		// In order, so that a text which only shares some short words with it is not lost.
+		var found bool
+		if _, name, found = strings.Cut(name, Gist(word)); !found {
+			return false
+		}
+	}
+	return true
 }
 
 // Canonical is a name as targets compare it: case, spacing and a label's closing ":" or "*" do not matter.

@@ -200,6 +200,11 @@ func (s *Source) card(entry *snapshot.Node) (cells []string) {
 			return
 		}
 		isLine := !slices.ContainsFunc(n.Children, func(child *snapshot.Node) bool { return !child.Is(snapshot.Inline) || child.Role == "button" })
+		// Spans with no words between them are fields of their own.
+		if len(n.Children) > 1 && !slices.ContainsFunc(n.Children, func(child *snapshot.Node) bool { return child.Class == snapshot.Text }) &&
+			n.Children[0].Template() != n.Children[1].Template() && n.Children[1].Is(snapshot.SpaceBefore) || n == entry && len(n.Children) > 1 && n.Children[0].Class != snapshot.Text {
+			isLine = false
+		}
 		if isLine || n.Tag == "ul" && n != entry {
 			put(path, textOf(n))
 			if s.URLs {

@@ -100,3 +100,9 @@ export function contentBox(node) {
   range.selectNodeContents(node)
   return range.getBoundingClientRect()
 }
+
+/** The box around a link that wraps would take in the text beside it. @param {Element} element @param {DOMRect} box */
+export function widestLine(element, box) {
+  const lines = box.height > 28 && !element.firstElementChild?.matches('img,div') ? [...element.getClientRects()] : []
+  return lines.length > 1 ? lines.reduce((widest, line) => (line.width > widest.width ? line : widest)) : box
+}

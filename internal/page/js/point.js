@@ -30,8 +30,15 @@ export function boxesOf(node) {
   return [...text.getClientRects()].filter(box => box.width > 0)
 }
 
+/** The link or button that is all there is in a tab or a menu item, and does its work. @param {Element} target */
+function soleControl(target) {
+  const inner = target.querySelectorAll('a[href],button')
+  return inner.length === 1 && inner[0].textContent?.trim() && inner[0].textContent.trim() === target.textContent?.trim() ? inner[0] : undefined
+}
+
 /** @param {Element} element @param {Element} target */
 function actsByItself(element, target) {
+  if (element === soleControl(target)) return false
   if (CONTROL_ROLES.has(roleOf(element))) return true
   // Inside a button or link, a listener serves that control. Inside a card, it is another control.
   return !CONTROL_ROLES.has(roleOf(target)) && clickListeners.has(element) && element.textContent !== target.textContent
@@ -87,7 +94,7 @@ export function reachablePoint(node, accepts = reaches) {
   /** @type {Element | undefined} */
   let obstacle
   const labels = target.matches('[type=checkbox],[type=radio]') ? labelsOf(target) : []
-  const boxes = [node, ...labels].flatMap(boxesOf).filter(box => overlaps(box, viewport()))
+  const boxes = [(node === target && soleControl(target)) || node, ...labels].flatMap(boxesOf).filter(box => overlaps(box, viewport()))
   for (const box of boxes.slice(0, 4)) {
     const { left, top, right, bottom } = intersection(box, viewport())
     for (const [across, down] of SPOTS) {

@@ -1,6 +1,6 @@
 // The one walk over the rendered page. It gathers facts about all that a person could see; Go decides what to show.
 
-import { areaBox, clippedTo, contentBox, documentReach, inside, intersection, isClippedAway, NOWHERE, overlaps, scrollRange, viewport } from './area.js'
+import { areaBox, clippedTo, contentBox, documentReach, inside, intersection, isClippedAway, NOWHERE, overlaps, scrollRange, viewport, widestLine } from './area.js'
 import { clickListeners, wheelListeners } from './census.js'
 import { coveredControls, modalLayers } from './cover.js'
 import { Describer, frameField, ICON_GLYPHS, removedControls, soleText } from './describe.js'
@@ -49,6 +49,7 @@ import { noteCaptured } from './unchanged.js'
  * @property {number[]} [screen] the part of a frame that is in view: left, top, right, bottom
  * @property {boolean} [urls] add the targets of links
  * @property {boolean} [markup] add emphasis and inline code
+ * @property {boolean} [classes] tell all elements apart by their first class, the inline ones too
  * @property {import('./query.js').Query} [query] report the elements that match
  */
 
@@ -87,6 +88,7 @@ class Walk {
   /** @param {CaptureOptions} options */
   constructor(options) {
     this.markup = options.markup === true
+    this.classes = options.classes === true
     this.describer = new Describer(this.annotated, options.urls === true)
     const [left, top, right, bottom] = options.screen ?? []
     this.screen = options.screen ? intersection({ left, top, right, bottom }, viewport()) : viewport()
@@ -178,7 +180,7 @@ class Walk {
     }
     this.noteBehaviour(visit, annotated)
     visit.notable = role !== '' || visit.flags > FLAG.inline || tag === 'label' || this.wanted.has(element) || (this.markup && MARKUP.has(tag)) ||
-      (annotated && element.hasAttribute('aria-label'))
+      (annotated && element.hasAttribute('aria-label')) || (this.classes && element.hasAttribute('class'))
     if (!boxless || visit.notable || tag === 'svg') {
       visit.box = display === 'contents' ? contentBox(element) : element.getBoundingClientRect()
       if (!this.place(visit, visit.box, boxless)) return undefined
@@ -274,10 +276,10 @@ class Walk {
       let fields = visit.fields
       if (isControl) fields += this.describer.control(element, tag, role, visit.plainName, visit.inner.states)
       else if (visit.notable) fields += this.describer.other(element, tag, role, (flags & ACTS) !== 0, children)
-      if (children > 1 && !isControl) fields += this.describer.shape(element)
+      if (this.classes || (children > 1 && !isControl)) fields += this.describer.shape(element)
       if (role === 'iframe') fields += frameField(/** @type {HTMLElement} */ (element), intersection(box, area.screen))
       if (flags & FLAG.onScreen && (isControl || flags & ACTS || role === 'iframe')) this.controls.push({ element, box: intersection(box, area.screen) })
-      written = this.write(idOf(element), children, flags, box, tag + (role && FIELD.role + role) + fields)
+      written = this.write(idOf(element), children, flags, isControl && flags & FLAG.inline ? widestLine(element, box) : box, tag + (role && FIELD.role + role) + fields)
       if (tag === 'img' && element.hasAttribute('usemap')) written += this.writeMap(visit)
     }
     if (!(flags & FLAG.inline)) this.gap |= FLAG.breakBefore
