@@ -4,11 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"net"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"sync"
 	"syscall"
 	"time"
@@ -112,7 +114,7 @@ func (s *server) handle(conn net.Conn) {
 	}
 }
 
-func (s *server) run(conn net.Conn) command.Reply {
+func (s *server) run(conn net.Conn) (reply command.Reply) {
 	var request command.Request
 	_, payload, err := readFrame(conn)
 	if err == nil {
@@ -125,6 +127,13 @@ func (s *server) run(conn net.Conn) command.Reply {
 	if err != nil {
 		return call.Reply(command.Result{}, err)
 	}
+	// A fault in one command must not cost the caller its browser.
+	defer func() {
+		if fault := recover(); fault != nil {
+			fmt.Fprintf(os.Stderr, "%v\n%s", fault, debug.Stack())
+			reply = call.Reply(command.Result{}, fmt.Errorf("a fault in pagelens: %v", fault))
+		}
+	}()
 	// A caller that is killed must not hold up the next.
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()

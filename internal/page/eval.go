@@ -44,7 +44,8 @@ func (t *Tab) Eval(ctx context.Context, source string) ([]byte, error) {
 	value := evaluated.Result
 	if value.ObjectID != "" {
 		converted, err := cdp.Call(ctx, t.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-			FunctionDeclaration: plainDataScript(), ObjectID: value.ObjectID, ReturnByValue: new(true), AwaitPromise: new(true),
+			FunctionDeclaration: plainDataScript(), ObjectID: value.ObjectID, Arguments: []*runtime.CallArgument{{ObjectID: value.ObjectID}},
+			ReturnByValue: new(true), AwaitPromise: new(true),
 		})
 		if err = failure(converted.ExceptionDetails, err); err != nil {
 			return nil, err

@@ -38,13 +38,16 @@ func (t *Tab) RuleOf(ctx context.Context, key snapshot.Key, property string) (*R
 	sheets := map[protocol.StyleSheetID]*css.StyleSheetHeader{}
 	on(t.browser, w.session, css.StyleSheetAdded, func(e css.EventStyleSheetAdded) { sheets[e.Header.StyleSheetID] = e.Header })
 	cdp.Send(w.session, dom.GetDocument, dom.GetDocumentParams{})
-	cdp.Send(w.session, css.Enable, protocol.Empty{})
+	enabled := cdp.Send(w.session, css.Enable, protocol.Empty{})
 	defer func() {
 		// Otherwise the browser would go on telling of every change to these nodes and sheets.
 		cdp.Send(w.session, css.Disable, protocol.Empty{})
 		cdp.Send(w.session, dom.Disable, protocol.Empty{})
 		cdp.Send(w.session, dom.Enable, dom.EnableParams{})
 	}()
+	if _, err := enabled.Wait(ctx); err != nil { // it loads the sheets first
+		return nil, asGone(err)
+	}
 	node, err := cdp.Call(ctx, w.session, dom.RequestNode, dom.RequestNodeParams{ObjectID: element})
 	if err != nil {
 		return nil, asGone(err)

@@ -76,7 +76,7 @@ func (d *Draft) Finish(refs *snapshot.Refs, selectors []string, looks []Looks) (
 		// The first round only has to tell how far off it is, and a sample does that.
 		sample := len(text)
 		if first && len(text) > 5*d.options.Budget {
-			sample = 6000
+			sample = min(sample, 6000)
 		}
 		size := tokens.Count(string(text[len(text)/2-sample/2:][:sample]))*len(text)/sample + 1
 		if size <= d.options.Budget && sample == len(text) {

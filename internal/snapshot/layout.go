@@ -232,6 +232,9 @@ func (a *arranger) fitsLine(n *Node) bool {
 	}
 	size, fields, headings := 0, 0, 0
 	for _, inner := range a.doc.Within(n)[1:] {
+		if isRecord(inner) && inner.Controls > 0 && (!n.Is(Record) && inner.Box.Height < n.Box.Height*2/3 || inner.Role != "" && len(inner.Parent.Children) > 1 && inner.Leaves > inner.Controls) {
+			return false // each entry of a list needs a line of its own
+		}
 		switch {
 		case inner.Class == Region && a.shows(inner) && (inner.Role != "form" || inner.Name != ""), inner.Class == Row:
 			return false

@@ -28,7 +28,7 @@ export function accessibleName(element, role) {
   )
 }
 
-/** The name that attributes, labels or a caption give. @param {Element} element @param {Traversal} traversal */
+/** The name that attributes, labels or a caption give. @param {Element} element @param {Traversal} traversal @returns {string} */
 function givenName(element, traversal) {
   if (!traversal.referenced && element.hasAttribute('aria-labelledby')) {
     const name = referenced(element, 'aria-labelledby')

@@ -1,7 +1,7 @@
 // Runs in the page's own world, on the result of `eval`. The page may have replaced any built-in, so it uses few.
 
-/** The value as plain data, with what JSON lacks in the form that a reader expects. @this {unknown} */
-export async function plainData() {
+/** The value as plain data, with what JSON lacks in the form that a reader expects. @param {unknown} result */
+export async function plainData(result) {
   /** @typedef {{value: unknown, outer?: Path}} Path */
   /** @param {any} value @param {Path} [path] @returns {unknown} */
   function plain(value, path) {
@@ -19,5 +19,5 @@ export async function plainData() {
     else for (const key in value) if (typeof value[key] !== 'function') copy[key] = plain(value[key], here)
     return copy
   }
-  return plain(await this)
+  return plain(await result)
 }

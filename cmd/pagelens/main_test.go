@@ -1,0 +1,120 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"image/png"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/pagelens/pagelens/internal/chrome"
+	"github.com/pagelens/pagelens/internal/tokens"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected output in the transcripts")
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"pagelens": main}) }
+
+// TestTranscripts runs what a user could have typed. Each has its own session, and its files are served at $SITE,
+// and at $OTHER as another site.
+func TestTranscripts(t *testing.T) {
+	browser, err := chrome.Find("", false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir:           "testdata",
+		UpdateScripts: *update,
+		Setup: func(env *testscript.Env) error {
+			server := httptest.NewServer(site(env.WorkDir))
+			env.Setenv("SITE", server.URL)
+			env.Setenv("OTHER", strings.Replace(server.URL, "127.0.0.1", "localhost", 1))
+			env.Setenv("HOME", env.WorkDir)
+			env.Setenv("XDG_RUNTIME_DIR", env.WorkDir)
+			env.Setenv("PAGELENS_BROWSER", browser)
+			env.Defer(func() {
+				closing := exec.Command("pagelens", "close")
+				closing.Env = env.Vars
+				if output, err := closing.CombinedOutput(); err != nil {
+					t.Errorf("close: %v: %s", err, output)
+				}
+				server.CloseClientConnections()
+				server.Close()
+			})
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"grab": grab, "tokens": atMostTokens, "exits": exits, "pngsize": pngSize, "crash": crash},
+	})
+}
+
+func site(folder string) http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/", http.FileServer(http.Dir(folder)))
+	mux.HandleFunc("/delay/{ms}", func(_ http.ResponseWriter, r *http.Request) {
+		ms, _ := strconv.Atoi(r.PathValue("ms"))
+		select {
+		case <-time.After(time.Duration(ms) * time.Millisecond):
+		case <-r.Context().Done():
+		}
+	})
+	mux.HandleFunc("/status/{code}", func(w http.ResponseWriter, r *http.Request) {
+		code, _ := strconv.Atoi(r.PathValue("code"))
+		w.WriteHeader(code)
+		fmt.Fprint(w, "<h1>Sorry</h1>")
+	})
+	mux.HandleFunc("/download", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Disposition", `attachment; filename="notes.txt"`)
+		fmt.Fprintln(w, "kept")
+	})
+	return mux
+}
+
+// grab NAME REGEXP sets a variable to the first group of a match in the last output.
+func grab(ts *testscript.TestScript, _ bool, args []string) {
+	match := regexp.MustCompile("(?m)" + args[1]).FindStringSubmatch(ts.ReadFile("stdout"))
+	if match == nil {
+		ts.Fatalf("no match for %q", args[1])
+	}
+	ts.Setenv(args[0], match[1])
+}
+
+// tokens N fails if the last output has more.
+func atMostTokens(ts *testscript.TestScript, _ bool, args []string) {
+	if limit, _ := strconv.Atoi(args[0]); tokens.Count(ts.ReadFile("stdout")) > limit {
+		ts.Fatalf("the output has %d tokens", tokens.Count(ts.ReadFile("stdout")))
+	}
+}
+
+// exits CODE ARGUMENT... runs pagelens and expects that exit code.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	if err := ts.Exec("pagelens", args[1:]...); err == nil || err.Error() != "exit status "+args[0] {
+		ts.Fatalf("got %v", err)
+	}
+}
+
+// pngsize FILE WIDTHxHEIGHT
+func pngSize(ts *testscript.TestScript, _ bool, args []string) {
+	config, err := png.DecodeConfig(strings.NewReader(ts.ReadFile(args[0])))
+	ts.Check(err)
+	if size := fmt.Sprintf("%dx%d", config.Width, config.Height); size != args[1] {
+		ts.Fatalf("the picture is %s", size)
+	}
+}
+
+// crash PID ends one of the session's own processes.
+func crash(ts *testscript.TestScript, _ bool, args []string) {
+	pid, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	process, err := os.FindProcess(pid)
+	ts.Check(err)
+	ts.Check(process.Kill())
+}
