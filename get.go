@@ -49,6 +49,8 @@ func (p *Page) Value(ctx context.Context, target Target) (string, error) {
 			return "", err
 		case f.Secret && f.Value != "" || slices.Contains(p.secrets, f.Value) && f.Type == "hidden":
 			return "filled", nil
+		case f.Partial:
+			return "", &NotActionableError{Element: p.element(found.doc, n), Reason: "an editor that draws only some of its lines", Advice: "`get text` gives those; for all, ask the editor's own API with `eval`"}
 		case isToggle(n):
 			return fmt.Sprint(n.States.Has(snapshot.Checked | snapshot.Pressed)), nil
 		case f.Kind != "" || f.Value != "" || f.Type != "":

@@ -43,6 +43,8 @@ func TestHoldsText(t *testing.T) {
 		{"x", "", "(___) ___", true},
 		{"", "1.5", "15", false},
 		{"", "-5", "5", false},
+		{"", "12,50", "1,250", false},
+		{"", "12,50", "12.5", true},
 		{"", "500", "100", false},
 		{"abc", "b", "abc", false},
 		{"", "12ab", "12", false},

@@ -17,13 +17,15 @@ import (
 type field struct {
 	ID int32 `json:"id"`
 	// Kind is "text", "editor", "picked" (a date, colour or range), "select", "file", "gone", or empty for no field.
-	Kind      string `json:"kind"`
-	Type      string `json:"type"`
-	Value     string `json:"value"`
-	Secret    bool   `json:"secret"`
-	MaxLength int    `json:"maxLength"`
-	Multiple  bool   `json:"multiple"`
-	Focused   bool   `json:"focused"`
+	Kind  string `json:"kind"`
+	Type  string `json:"type"`
+	Value string `json:"value"`
+	// Partial says that an editor draws, and so tells, only some of its lines.
+	Partial   bool `json:"partial"`
+	Secret    bool `json:"secret"`
+	MaxLength int  `json:"maxLength"`
+	Multiple  bool `json:"multiple"`
+	Focused   bool `json:"focused"`
 
 	key snapshot.Key
 }
@@ -76,11 +78,14 @@ func (s *step) focus(ctx context.Context, f field, selection string) error {
 		advice := "something on the page, such as an open dialog, holds the focus"
 		return &NotActionableError{Element: s.named(), Reason: "losing the focus as soon as it gets it", Advice: advice}
 	}
-	if f.Kind == "editor" && selection == "all" {
-		// An editor keeps a selection of its own, which only its shortcut is sure to set.
-		return s.page.tab().PressNamed(ctx, "ControlOrMeta+A")
+	if f.Kind != "editor" {
+		return nil
 	}
-	return nil
+	// An editor keeps a selection of its own, which only its shortcuts are sure to set.
+	if err := s.page.tab().PressNamed(ctx, "ControlOrMeta+A"); err != nil || selection == "all" {
+		return err
+	}
+	return s.page.tab().PressNamed(ctx, "ArrowRight")
 }
 
 // replace sets a field's text, at once or key by key, and returns what it holds then.
@@ -164,14 +169,40 @@ func (p *Page) Fill(ctx context.Context, target Target, text string, options ...
 				if !now.Secret {
 					reason += ", and made it " + snapshot.Quote(snapshot.Shorten(now.Value, 100))
 				}
-				if _, err = s.replace(ctx, now, old.Value, false); err == nil {
+				var back bool
+				if back, err = s.putBack(ctx, old, now); back {
 					reason += "; its old value is back"
-					err = s.captureAfter(ctx)
 				}
 			}
 			return errors.Join(final(err), &NotAppliedError{s.named(), reason, "try the form that its label or placeholder asks for, or `type`"})
 		},
 	}, options)
+}
+
+// putBack gives a field its old value again, and reports whether it has that then.
+func (s *step) putBack(ctx context.Context, old, now field) (back bool, err error) {
+	if now.Kind != "editor" {
+		now, err = s.replace(ctx, now, old.Value, false)
+	} else if err = s.page.tab().PressNamed(ctx, "ControlOrMeta+Z"); err == nil { // it holds more than its value tells
+		now, err = s.page.field(ctx, now.key)
+	}
+	if err != nil {
+		return false, err
+	}
+	return now.Value == old.Value, s.captureAfter(ctx)
+}
+
+// number reads an amount. A comma parts thousands only where three digits follow it, and else is the decimal mark.
+func number(written string) (float64, bool) {
+	groups := strings.Split(strings.Trim(written, " $€£¥%"), ",")
+	joint := ""
+	for _, group := range groups[1:] {
+		if whole, _, _ := strings.Cut(group, "."); len(whole) != 3 {
+			joint = "."
+		}
+	}
+	value, err := strconv.ParseFloat(strings.Join(groups, joint), 64)
+	return value, err == nil
 }
 
 // holdsText reports whether a field holds a text, perhaps reformatted: in other case or spacing, with a mask's
@@ -180,11 +211,10 @@ func holdsText(old, now field, text string) bool {
 	if now.Value == text || text == "" && (now.Value != old.Value || snapshot.Gist(now.Value) == "") {
 		return true
 	}
-	number := func(written string) (float64, bool) {
-		value, err := strconv.ParseFloat(strings.ReplaceAll(strings.Trim(written, " $€£¥%"), ",", ""), 64)
-		return value, err == nil
-	}
 	wanted, held := snapshot.Gist(text), snapshot.Gist(now.Value)
+	if now.Partial {
+		return !slices.ContainsFunc(strings.Split(now.Value, "\n"), func(line string) bool { return !strings.Contains(wanted, snapshot.Gist(line)) })
+	}
 	if a, ok := number(text); ok {
 		if b, ok := number(now.Value); ok {
 			return a == b || wanted == text && held == wanted
@@ -208,7 +238,7 @@ func (p *Page) Type(ctx context.Context, target Target, text string, options ...
 			return err
 		},
 		input: func(ctx context.Context, s *step) error {
-			if !old.Focused {
+			if !old.Focused || old.Kind == "editor" {
 				if err := s.focus(ctx, old, "end"); err != nil {
 					return err
 				}

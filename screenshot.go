@@ -35,7 +35,7 @@ func (p *Page) Screenshot(ctx context.Context, options ...Option) (*Screenshot, 
 		if err != nil {
 			return nil, err
 		}
-		area := doc.Viewport()
+		area, partial := doc.Viewport(), ""
 		if o.full {
 			area = wholePage(doc)
 		}
@@ -53,8 +53,15 @@ func (p *Page) Screenshot(ctx context.Context, options ...Option) (*Screenshot, 
 			if area = visibleBox(n).Within(wholePage(doc)); area.Empty() {
 				return nil, &NotActionableError{Element: p.element(doc, n), Reason: "without a size of its own", Advice: "name something in it, or around it"}
 			}
+			if area != n.Box {
+				partial = "only the part that its pane or the page shows is in it"
+			}
 		}
-		return p.shoot(ctx, doc, area, o.marks)
+		shot, err := p.shoot(ctx, doc, area, o.marks)
+		if err == nil && shot.Partial == "" {
+			shot.Partial = partial
+		}
+		return shot, err
 	})
 }
 
@@ -80,10 +87,12 @@ func wholePage(doc *snapshot.Document) Box {
 // visibleBox is the part of a node that the panes and frames around it show.
 func visibleBox(n *snapshot.Node) Box {
 	box := n.Box
-	for around := range n.Parent.Lineage() {
-		if around.IsFrame() || around.Scroll != nil && !n.Is(snapshot.OnScreen) {
+	escaped := false // a menu may stand out of the pane that it is in
+	for around := range n.Lineage() {
+		if around != n && (around.IsFrame() || around.Scroll != nil && !escaped) {
 			box = box.Within(around.Box)
 		}
+		escaped = escaped || around.Is(snapshot.Positioned) && n.Is(snapshot.OnScreen) && box.Within(around.Parent.Box) != box
 	}
 	return box
 }

@@ -148,6 +148,8 @@ type customList struct {
 	*step
 	field  field
 	labels []string
+	// kept says that an option was chosen already.
+	kept bool
 }
 
 const (
@@ -202,16 +204,43 @@ func (l *customList) choose(ctx context.Context) error {
 			return final(err) // input has been sent, so the step must not start again
 		}
 	}
-	if len(l.labels) > 1 {
-		return l.abandon(ctx, nil, true) // a list of several choices stays open
+	// A list of several choices stays open.
+	if err := page.Sleep(ctx, 10*poll); err != nil || l.watch.Loading() != "" {
+		return err
 	}
-	return nil
+	doc, err := l.page.capture(ctx, page.CaptureOptions{})
+	if err != nil {
+		return err
+	}
+	own := doc.Node(l.node.Key)
+	return l.abandon(ctx, nil, own != nil && own.States.Has(snapshot.Expanded))
+}
+
+// isChosen reports whether an option is part of the list's value. Some lists call the one under the cursor selected.
+func (l *customList) isChosen(option *snapshot.Node, label string) bool {
+	several := option.Closest(func(n *snapshot.Node) bool { return n.States.Has(snapshot.Multiple) }) != nil
+	chosen := option.States.Has(snapshot.Checked) || option.States.Has(snapshot.Selected) && (several || showsChoice(l.doc, l.node, label))
+	l.kept = l.kept || chosen
+	return chosen
+}
+
+// showsChoice reports whether a label stands in or beside a list, other than as an option on offer.
+func showsChoice(doc *snapshot.Document, list *snapshot.Node, label string) bool {
+	around := list
+	for around.Parent != nil && around.Parent.Box.Height <= list.Box.Height+80 {
+		around = around.Parent
+	}
+	return slices.ContainsFunc(doc.Within(around), func(n *snapshot.Node) bool {
+		offer := n.Closest(isOption)
+		return (offer == nil || offer.States.Has(snapshot.Selected|snapshot.Checked)) && strings.Contains(snapshot.Gist(n.Name+n.Value), snapshot.Gist(label))
+	})
 }
 
 func (l *customList) pick(ctx context.Context, label string) error {
 	p := l.page
 	var opened, searched time.Time
 	var search *field
+	deadline, _ := ctx.Deadline()
 	for {
 		doc, err := p.capture(ctx, page.CaptureOptions{})
 		if err != nil {
@@ -221,7 +250,7 @@ func (l *customList) pick(ctx context.Context, label string) error {
 		option := labelled(options, label)
 		waited := time.Since(opened)
 		switch typable := l.searchField(doc); {
-		case option != nil && option.States.Has(snapshot.Checked|snapshot.Selected) && len(l.labels) > 1:
+		case option != nil && l.isChosen(option, label):
 			return nil // a click would take it out again
 		case option != nil && option.States.Has(snapshot.Disabled):
 			return errors.Join(l.abandon(ctx, search, !opened.IsZero()), final(l.usable(doc, option)))
@@ -244,7 +273,7 @@ func (l *customList) pick(ctx context.Context, label string) error {
 			if search, searched = &f, time.Now(); err != nil {
 				return err
 			}
-		case waited > forOptions && time.Since(searched) > forOptions:
+		case time.Until(deadline) < 3*quietSpell && waited > beforeSearch || waited > forOptions && time.Since(searched) > forOptions && !l.isFetching(ctx):
 			var offered []string
 			for _, n := range options {
 				offered = append(offered, n.Label())
@@ -255,6 +284,11 @@ func (l *customList) pick(ctx context.Context, label string) error {
 			return err
 		}
 	}
+}
+
+func (l *customList) isFetching(ctx context.Context) bool {
+	pulse, err := l.watch.Pulse(ctx)
+	return err == nil && (len(pulse.Pending) > 0 || pulse.Stirring)
 }
 
 // searchField is the text field that has the focus once the list is open, if it is the list's.
@@ -278,8 +312,11 @@ func (l *customList) abandon(ctx context.Context, search *field, open bool) erro
 			}
 		}
 	}
+	if !open {
+		return nil
+	}
 	// With no list open, Escape would close the dialog around it.
-	if doc, err := l.page.capture(ctx, page.CaptureOptions{}); err != nil || !open || len(l.offered(doc)) == 0 {
+	if doc, err := l.page.capture(ctx, page.CaptureOptions{}); err != nil || len(l.offered(doc)) == 0 {
 		return err
 	}
 	if err := l.page.tab().PressNamed(ctx, "Escape"); err != nil {
@@ -304,15 +341,8 @@ func (l *customList) verify() error {
 	if own == nil {
 		return nil
 	}
-	around := own
-	for around.Parent != nil && around.Parent.Box.Height <= own.Box.Height+80 {
-		around = around.Parent
-	}
 	for _, label := range l.labels {
-		shows := slices.ContainsFunc(l.after.Within(around), func(n *snapshot.Node) bool {
-			offer := n.Closest(isOption)
-			return (offer == nil || offer.States.Has(snapshot.Selected|snapshot.Checked)) && strings.Contains(snapshot.Gist(n.Name+n.Value), snapshot.Gist(label))
-		})
+		shows := l.kept || showsChoice(l.after, own, label)
 		option := labelled(l.offered(l.after), label)
 		stillOffered := option != nil && isOption(option) && !option.States.Has(snapshot.Selected|snapshot.Checked) && len(l.pulse.Restyled) == 0
 		if !shows && (!l.changed() && len(l.pulse.Restyled) == 0 || stillOffered && len(l.diff.Added()) == len(l.offered(l.after))) {

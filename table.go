@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/pagelens/pagelens/internal/page"
@@ -73,7 +72,10 @@ type collection struct {
 
 func (c *collection) find(doc *snapshot.Document) error {
 	within := cmp.Or(c.options.Scope.Node, doc.Root)
-	list := cmp.Or(table.Around(within), table.Largest(doc, within))
+	list := table.Largest(doc, within)
+	if list == nil {
+		list = table.Around(within)
+	}
 	switch {
 	case list == nil && within == doc.Root:
 		return &NotFoundError{What: "a table, grid or list of cards on this page", Advice: "`read` gives its text; if the rows are still loading, `wait --idle` first"}
@@ -125,17 +127,24 @@ func (c *collection) move(ctx context.Context, watch *page.Watch, pixels int) er
 			return err
 		}
 	}
+	fetched := false
 	for start := time.Now(); ; {
 		pulse, err := watch.Pulse(ctx)
 		if err != nil {
 			return err
 		}
+		fetched = fetched || len(pulse.Pending) > 0
 		if late := time.Since(start) > settleLimit; len(pulse.Pending) == 0 && !pulse.Stirring || late {
 			if err := c.recapture(ctx); err != nil {
 				return err
 			}
 			// A list that marks itself as scrolling has a timer running all the time, which is no reason to wait.
-			if waiting := pulse.Timer >= 0 && pulse.Timer <= shortTimer; !waiting || !table.LooksUnloaded(c.window) || late {
+			waiting := pulse.Timer >= 0 && pulse.Timer <= shortTimer && (fetched || table.MayBeLoading(c.window))
+			loading := table.SaysLoading(c.window)
+			if late && loading {
+				c.partial = "some rows were still loading"
+			}
+			if late || !waiting && !loading {
 				return nil
 			}
 		}
@@ -178,10 +187,8 @@ func (c *collection) scrollThrough(ctx context.Context) error {
 }
 
 func (c *collection) collect(ctx context.Context, watch *page.Watch) error {
-	if c.scroll().Y > 0 {
-		if err := c.move(ctx, watch, -math.MaxInt32/2); err != nil {
-			return err
-		}
+	if err := c.move(ctx, watch, -c.scroll().Y); err != nil {
+		return err
 	}
 	progressed, reported := time.Now(), time.Now()
 	for step := 0; ; {
@@ -203,7 +210,12 @@ func (c *collection) collect(ctx context.Context, watch *page.Watch) error {
 			progressed, step = time.Now(), 0
 		case gap && step > 0 && len(c.window) > 0:
 			step = -step / 2
-		case stalled || scroll.MaxY <= 4 || (atEnd || c.pane == c.doc.Root && !c.isVirtual()) && time.Since(progressed) > quietSpell && !c.expectsMore(ctx, watch):
+		case scroll.MaxY <= 4:
+			return nil
+		case time.Since(progressed) > 2*settleLimit:
+			c.partial = "the page was still loading at the end of the list"
+			return nil
+		case (stalled || atEnd && time.Since(progressed) > quietSpell) && !c.expectsMore(ctx, watch):
 			if !atEnd && c.isVirtual() && c.pane != c.doc.Root {
 				c.partial = "the list stopped drawing rows before its end"
 			}
@@ -231,7 +243,7 @@ func (c *collection) collect(ctx context.Context, watch *page.Watch) error {
 
 func (c *collection) expectsMore(ctx context.Context, watch *page.Watch) bool {
 	pulse, err := watch.Pulse(ctx)
-	return err == nil && (len(pulse.Pending) > 0 || pulse.Timer >= 0 && pulse.Timer <= shortTimer)
+	return err == nil && (len(pulse.Pending) > 0 || pulse.Timer >= 0 && pulse.Timer <= settleLimit)
 }
 
 func (c *collection) table() *Table {

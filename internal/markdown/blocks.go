@@ -42,9 +42,6 @@ func (w *writer) gap() string {
 		w.tight = false
 		return "\n"
 	}
-	if strings.HasPrefix(w.marker, ">") {
-		return "\n\n"
-	}
 	return "\n" + strings.TrimRight(w.indent[:len(w.indent)-len(w.marker)], " ") + "\n"
 }
 
@@ -53,11 +50,15 @@ func (w *writer) paragraph(n *snapshot.Node, text string) {
 		return
 	}
 	gap := w.gap()
-	text = w.prefix() + strings.ReplaceAll(text, "\n", "\n"+w.indent)
-	for piece := 0; text != ""; piece, gap = piece+1, "" {
+	w.add(block{text: w.prefix() + strings.ReplaceAll(text, "\n", "\n"+w.indent), gap: gap, node: n})
+}
+
+// add splits a long block into pieces, so that any budget can make its way through it.
+func (w *writer) add(b block) {
+	for text := b.text; text != ""; b = (block{node: b.node, piece: b.piece + 1}) {
 		end := snapshot.PieceEnd(text, pieceSize)
-		w.blocks = append(w.blocks, block{text: text[:end], gap: gap, node: n, piece: piece})
-		text = text[end:]
+		b.text, text = text[:end], text[end:]
+		w.blocks = append(w.blocks, b)
 	}
 }
 
@@ -194,7 +195,7 @@ func (w *writer) table(n *snapshot.Node) {
 		}
 		line := "| " + strings.Join(cells, " | ") + " |"
 		if index > 0 {
-			w.blocks = append(w.blocks, block{text: w.indent + line, gap: "\n", lead: header + "\n", node: row.Node})
+			w.add(block{text: w.indent + line, gap: "\n", lead: header + "\n", node: row.Node})
 			continue
 		}
 		rule := "\n" + w.indent + "|" + strings.Repeat(" --- |", len(cells))
@@ -204,6 +205,6 @@ func (w *writer) table(n *snapshot.Node) {
 			header = prefix + "|" + strings.Repeat(" |", len(cells)) + rule
 			text = header + "\n" + w.indent + line
 		}
-		w.blocks = append(w.blocks, block{text: text, gap: gap, node: row.Node})
+		w.add(block{text: text, gap: gap, node: row.Node})
 	}
 }

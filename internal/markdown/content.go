@@ -12,8 +12,8 @@ func isAside(n *snapshot.Node) bool {
 	case "search", "dialog", "menu", "menubar", "toolbar", "tablist", "listbox":
 		return true
 	}
-	// A footnote is an aside too.
-	return n.IsChrome() && (n.Role != "complementary" || n.Leaves > 8 || n.Parent.Closest(isMain) == nil)
+	// A footnote or a warning is an aside too.
+	return n.IsChrome() && (n.Role != "complementary" || n.Leaves > 8 && n.Controls*3 > n.Leaves || n.Parent.Closest(isMain) == nil)
 }
 
 func isMain(n *snapshot.Node) bool { return n.Role == "main" || n.Role == "article" }
@@ -59,6 +59,18 @@ func Main(d *snapshot.Document) *snapshot.Node {
 		}
 	}
 	return best
+}
+
+// titleBefore returns the page's main heading, if that stands before the content and outside it.
+func titleBefore(d *snapshot.Document, content *snapshot.Node) (title *snapshot.Node) {
+	for _, n := range d.Nodes[:content.End] {
+		if n.Class == snapshot.Heading && n.Level == 1 && n.Closest(isAside) == nil {
+			if title = n; content.Holds(n) {
+				return nil
+			}
+		}
+	}
+	return title
 }
 
 // leavesTitle reports whether going from a block into a child would leave behind the heading that it is under.

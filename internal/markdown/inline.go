@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pagelens/pagelens/internal/snapshot"
@@ -23,7 +24,8 @@ func (w *writer) inline(nodes []*snapshot.Node) string {
 		case text.Len() == 0:
 		case n.Is(snapshot.BreakBefore) && n.Is(snapshot.Inline):
 			text.WriteString("  \n")
-		case spaced || apart || n.IsLink() && own[0] == '[' && own[1] != '\\' && strings.HasSuffix(text.String(), ")") || own[0] == '*' && strings.HasSuffix(text.String(), "*"):
+		case spaced || apart || n.IsLink() && own[0] == '[' && own[1] != '\\' && strings.HasSuffix(text.String(), ")") || own[0] == '*' && strings.HasSuffix(text.String(), "*"),
+			own[0] == '[' && strings.HasSuffix(text.String(), "!"): // or it would be a picture
 			text.WriteByte(' ')
 		}
 		text.WriteString(own)
@@ -36,6 +38,8 @@ func (w *writer) inlineNode(n *snapshot.Node) string {
 	switch {
 	case isAside(n):
 		return ""
+	case n.Is(snapshot.Struck) && n.Closest(func(at *snapshot.Node) bool { return emphasis[at.Tag] == "~~" }) == nil:
+		return "~~" + escape(n.Name) + "~~"
 	case n.Class == snapshot.Text:
 		return strings.ReplaceAll(escape(n.Name), "\n", "  \n")
 	case n.Class == snapshot.Image:
@@ -51,7 +55,7 @@ func (w *writer) inlineNode(n *snapshot.Node) string {
 		return "[ ]"
 	case n.IsField() && !n.Is(snapshot.Editor):
 		return escape(snapshot.OneLine(n.Value))
-	case n.Role == "button" && n.Tag != "summary" && !n.States.Has(snapshot.Expanded|snapshot.Collapsed) && n.Parent.Class != snapshot.Heading:
+	case n.Role == "button" && n.Tag != "summary" && !n.States.Has(snapshot.Expanded|snapshot.Collapsed) && !isInSentence(n):
 		return ""
 	case n.Tag == "code" || n.Tag == "kbd":
 		return codeSpan(snapshot.OneLine(n.Content()))
@@ -63,6 +67,13 @@ func (w *writer) inlineNode(n *snapshot.Node) string {
 		return mark + text + mark
 	}
 	return text
+}
+
+// isInSentence reports whether a button is a part of the text, and not a tool beside it.
+func isInSentence(button *snapshot.Node) bool {
+	around := button.Parent
+	return around.Class == snapshot.Heading || around.IsCell() ||
+		slices.ContainsFunc(around.Children, func(n *snapshot.Node) bool { return n.Class == snapshot.Text && snapshot.HasWord(n.Name) })
 }
 
 var addressEscapes = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", `"`, "%22")

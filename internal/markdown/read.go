@@ -28,6 +28,9 @@ func Read(d *snapshot.Document, refs *snapshot.Refs, o snapshot.Options) (Readin
 	}
 	address, _, _ := strings.Cut(d.URL, "#")
 	w := &writer{page: address, top: scope.Node}
+	if title := titleBefore(d, scope.Node); title != nil && o.Scope.Node == nil {
+		w.node(title)
+	}
 	w.node(scope.Node)
 	blocks := slices.DeleteFunc(w.blocks, func(b block) bool { return !scope.Reaches(b.node, b.piece) })
 	if len(blocks) == 0 {

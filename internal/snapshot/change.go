@@ -62,7 +62,7 @@ func (d *Diff) markLine(l *layout, from, to int, refs *Refs) {
 		}
 		mark, size = max(mark, at.mark), size+len(at.text)
 	}
-	if mark == 0 || !whole || size > 150 && l.atoms[from].node.Closest(func(n *Node) bool { return n.Class == Row }) == nil {
+	if mark == 0 || !whole || (size > 150 || to-from > 8) && l.atoms[from].node.Closest(func(n *Node) bool { return n.Class == Row }) == nil {
 		return
 	}
 	if mark = '~'; added == to-from {

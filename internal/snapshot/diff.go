@@ -153,10 +153,13 @@ func pairLines(old, now *side, sameElements bool) {
 func (d *Diff) mark(old, now *side) {
 	d.marks, d.left = make([]byte, len(now.atoms)), make([]bool, len(old.atoms))
 	steady := inOrder(now.partner)
-	// A ticker is known only from its second beat, so either capture may be the one that knows it.
-	ticks := func(s, other *side, index int) bool {
-		twin := other.doc.Node(s.home(index))
-		return s.atoms[index].node.Is(ticking) || twin != nil && twin.Is(ticking)
+	// The later capture knows best: a ticker is known only from its second beat, and an action may stop it.
+	ticks := func(s *side, index int) bool {
+		n := s.atoms[index].node
+		if later := now.doc.Node(s.home(index)); s == old && later != nil {
+			return later.Is(ticking) || n.Is(ticking) && slices.ContainsFunc(later.Children, func(child *Node) bool { return child.Is(ticking) })
+		}
+		return n.Is(ticking)
 	}
 	for index, partner := range now.partner {
 		mark := byte(0)
@@ -168,13 +171,13 @@ func (d *Diff) mark(old, now *side) {
 		case now.atoms[index].node.Class == Control && old.home(int(partner)) != now.home(index) && old.doc.Node(now.home(index)) != nil:
 			mark = '~' // the element said something else before
 		}
-		if mark != 0 && (ticks(now, old, index) || partner >= 0 && old.atoms[partner].node.Is(ticking)) {
+		if mark != 0 && ticks(now, index) {
 			mark, d.Ticked = 0, true
 		}
 		d.marks[index] = mark
 	}
 	for index, partner := range old.partner {
-		d.left[index] = partner < 0 && !ticks(old, now, index)
+		d.left[index] = partner < 0 && !ticks(old, index)
 	}
 }
 

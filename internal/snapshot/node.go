@@ -47,6 +47,7 @@ const (
 	Preformatted
 	Editor
 	HasPopup
+	Struck // text with a line through it, such as an old price
 
 	Hinted    // its name is only a hint
 	Record    // a row, list item or card
@@ -119,7 +120,7 @@ type Node struct {
 type Detail struct {
 	Value, Type, Placeholder, FieldName, Href string
 	Level                                     int // of a heading
-	RowIndex                                  int // of a row in a grid; a grid's number of rows; a list's first number
+	RowIndex                                  int // of a row or a cell in a grid; a grid's number of rows; a list's first number
 	ColumnSpan, RowSpan                       int
 	Scroll                                    *Scroll
 	labelOf                                   int32

@@ -57,6 +57,9 @@ func (l *layout) print(to []byte, parts []part, o *Options) []byte {
 				to = append(to, "options: "...)
 			}
 			to, quoting = appendEscaped(append(to, '"'), at.text), true
+			if at.node.Is(Struck) && at.node.Class == Text {
+				to, quoting = append(to, `" struck`...), false
+			}
 		default:
 			to = appendItem(to, at, p.number, o)
 		}

@@ -123,8 +123,17 @@ func (d *Document) record(n *Node) (span, bool) {
 const maxPieces = 12
 
 // eachPiece visits the first texts that say what a span is about. Buttons and fields come and go, and say nothing of that.
+// Only where there is nothing else do the values of its text fields count.
 func (d *Document) eachPiece(s span, visit func(*Node) bool) {
+	var values []*Node
 	count := 0
+	defer func() {
+		for _, field := range values {
+			if count > 0 || !visit(&Node{Class: Text, Name: field.Value, Parent: field.Parent, Detail: noDetail}) {
+				return
+			}
+		}
+	}()
 	for index := s.from; index < s.to && count < maxPieces; {
 		n := d.Nodes[index]
 		index++
@@ -132,6 +141,9 @@ func (d *Document) eachPiece(s span, visit func(*Node) bool) {
 			continue
 		}
 		index = n.End
+		if n.Role == "textbox" && n.Value != "" && len(values) < maxPieces && s.node != nil && s.node.Is(Record) {
+			values = append(values, n)
+		}
 		if (n.Class != Control || n.IsLink() || n.Role == "") && !n.Is(Hinted) && HasWord(n.Name) {
 			if count++; !visit(n) {
 				return

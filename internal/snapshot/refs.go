@@ -32,6 +32,7 @@ type meaning struct {
 	twin    twinKey
 	kind    string
 	record  *fingerprint
+	shared  bool // other controls had its name
 	// newest is the highest id in its document at that time. A twin is newer.
 	newest int32
 	run    *run
@@ -69,8 +70,21 @@ func (r *Refs) Show(d *Document, n *Node) int {
 	return r.show(d, n)
 }
 
-func (r *Refs) show(d *Document, n *Node) int {
+// current returns an element's ref, or nil if it needs a new one. A control that a list has reused for another entry
+// does: with its old number, a second action planned from the same snapshot would hit the wrong row.
+func (r *Refs) current(d *Document, n *Node) *meaning {
 	m := r.byKey[n.Key]
+	if m == nil || m.record == nil || n.Class != Control || n.IsField() && !n.IsToggle() || !m.shared {
+		return m
+	}
+	if s, ok := d.record(n); ok && d.fingerprint(s).head != m.record.head && !d.belongs(n, m.record) {
+		return nil
+	}
+	return m
+}
+
+func (r *Refs) show(d *Document, n *Node) int {
+	m := r.current(d, n)
 	if m == nil {
 		m = r.add(n.Key)
 		r.byKey[n.Key] = m
@@ -81,6 +95,7 @@ func (r *Refs) show(d *Document, n *Node) int {
 	}
 	m.control, m.record = n.Class == Control, nil
 	if m.control {
+		m.shared = len(d.Twins(n)) > 1
 		m.newest = int32(len(d.frames[n.Key.Document].byID) - 1)
 		if s, ok := d.record(n); ok {
 			m.record = d.fingerprint(s)
@@ -142,7 +157,7 @@ func (r *Refs) Forget(gone []int32) {
 		}
 		if kept.byNumber[number] = m; m.run != nil {
 			kept.byRun[*m.run] = m
-		} else {
+		} else if r.byKey[m.key] == m {
 			kept.byKey[m.key] = m
 		}
 	}

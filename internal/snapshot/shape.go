@@ -289,7 +289,7 @@ func absorb(n *Node, following []*Node) (count int) {
 	var text strings.Builder
 	last := n.Box
 	for _, next := range following {
-		if next.Class != Text || next.Is(BreakBefore) {
+		if next.Class != Text || next.Is(BreakBefore) || next.Is(Struck) != n.Is(Struck) {
 			break
 		}
 		if count++; count == 1 {

@@ -146,7 +146,7 @@ func (l *layout) number(parts []part, refs *Refs, final bool) {
 			p.number = refs.show(l.doc, at.node)
 			continue
 		default:
-			known = refs.byKey[at.node.Key]
+			known = refs.current(l.doc, at.node)
 		}
 		if known != nil {
 			p.number = known.number
@@ -162,8 +162,6 @@ func (l *layout) runOf(fold part) run {
 	within := l.doc.Root
 	if first.parent >= 0 && l.atoms[first.parent].node.Class != Group {
 		within = l.atoms[first.parent].node
-	} else if holder := first.node.Closest(func(n *Node) bool { return n.Tag == "select" }); holder != nil && last.node.Is(option) {
-		within = holder
 	}
 	end := anchorOf(last.node, max(last.piece, 0))
 	if !last.is(plain) {
@@ -247,7 +245,9 @@ func (v *View) Items() []*Item {
 		case p.to != 0 && !l.foldsOne(p):
 			last.Kind, last.Name = l.foldLabel(p)
 		case at.is(plain):
-			last.Kind, last.Name = "text", at.text
+			if last.Kind, last.Name = "text", at.text; n.Is(Struck) {
+				last.States = []string{"struck"}
+			}
 		default:
 			last.Kind, last.Name, last.Text = n.Kind(), at.name(), moreText(n)
 			last.Type, last.Placeholder = n.Type, n.Placeholder

@@ -117,7 +117,8 @@ func TestEveryViewKeepsItsBudgetAndFoldsLoseNothing(t *testing.T) {
 		open(Scope{})
 		for _, word := range words {
 			if !shown[word] {
-				t.Fatalf("no fold leads to %s", word)
+				whole, _ := Render(doc, refs, Options{All: true})
+				t.Fatalf("no fold leads to %s in\n%s", word, whole.Text)
 			}
 		}
 	})
@@ -149,7 +150,7 @@ func TestFlagsAreThoseOfThePageScript(t *testing.T) {
 	for name, flag := range map[string]Flags{
 		"spaceBefore": SpaceBefore, "breakBefore": BreakBefore, "inline": Inline, "onScreen": OnScreen, "pointer": pointer, "listens": listens,
 		"draggable": draggable, "nameIsText": nameIsText, "positioned": Positioned, "error": errorNote, "live": live, "preformatted": Preformatted,
-		"editor": Editor, "hasPopup": HasPopup,
+		"editor": Editor, "hasPopup": HasPopup, "struck": Struck,
 	} {
 		if !strings.Contains(string(source), fmt.Sprintf(" %s: %d,", name, flag)) {
 			t.Errorf("facts.js does not have %s as %d", name, flag)

@@ -76,8 +76,17 @@ func (c *Collector) endsWith(rows []Row) bool {
 	return true
 }
 
-// LooksUnloaded reports whether a window has placeholders: rows that are blank, or several that say the same.
-func LooksUnloaded(window []Row) bool {
+// SaysLoading reports whether a row of a window is a placeholder that says so.
+func SaysLoading(window []Row) bool {
+	return slices.ContainsFunc(window, func(row Row) bool {
+		return slices.ContainsFunc(row.Cells, func(cell string) bool {
+			return strings.EqualFold(strings.TrimRight(cell, "0123456789 .…#"), "loading")
+		})
+	})
+}
+
+// MayBeLoading reports whether a window could have placeholders: rows that are blank, or several that say the same.
+func MayBeLoading(window []Row) bool {
 	for index, row := range window {
 		blank := !slices.ContainsFunc(row.Cells, func(cell string) bool { return cell != "" })
 		if blank || index > 0 && slices.Equal(row.Cells, window[index-1].Cells) {

@@ -41,7 +41,11 @@ func Grid(table *snapshot.Node) (grid []GridRow) {
 			}
 		}
 		for _, cell := range row.Cells {
-			fillFromAbove()
+			for fillFromAbove(); len(cells) < min(cell.RowIndex-1, 1000); fillFromAbove() {
+				if cells = append(cells, nil); len(cells) > len(above) {
+					above = append(above, hanging{})
+				}
+			}
 			rows := cell.RowSpan - 1
 			if cell.RowSpan == 0 && cell.ColumnSpan > 0 {
 				rows = 1 << 30 // to the end of its section
@@ -76,7 +80,8 @@ func Grid(table *snapshot.Node) (grid []GridRow) {
 func visualRows(table *snapshot.Node) (rows []GridRow) {
 	indexed, placed := true, true
 	for _, row := range table.Rows() {
-		if cells := row.Cells(); len(cells) > 0 {
+		// A virtual table holds the place of the rows that it does not draw with an empty one.
+		if cells := row.Cells(); len(cells) > 0 && (row.Leaves > 0 || len(cells) > 1 && row.Box.Height > 2 && row.Box.Height < 100) {
 			rows = append(rows, GridRow{row, cells})
 			indexed = indexed && row.RowIndex > 0
 			placed = placed && (row.Is(snapshot.Positioned) || rows[len(rows)-1].IsHeader())

@@ -12,21 +12,33 @@ import (
 // Largest returns the table, grid or list of cards in a node that holds the most, or nil. A table counts for
 // more than a list, and one in a header, menu or footer for nothing.
 func Largest(d *snapshot.Document, within *snapshot.Node) (best *snapshot.Node) {
-	most := int32(0)
+	var most int64
 	for _, n := range d.Within(within) {
 		size := int32(0)
-		if n.IsTable() && n.Class == snapshot.Region {
+		if n == within && n.IsTable() {
+			return n
+		} else if isDataTable(n) {
 			size = 4 * n.Leaves
+		} else if n.IsTable() && hasHeader(n) {
+			size = n.Leaves // of one column
 		} else if entries := entriesOf(n); len(entries) > 0 && n.Closest(isDataTable) == nil && (n == within || isList(n, entries)) {
 			for _, entry := range entries {
 				size += min(entry.Leaves, 12)
 			}
 		}
-		if chrome := n.Closest((*snapshot.Node).IsChrome); size > most && (chrome == nil || chrome.Holds(within)) {
-			best, most = n, size
+		// A list of filters is long, but narrow.
+		if weight := int64(size) * int64(min(max(n.Box.Width, 1), d.Width)); weight > most {
+			if chrome := n.Closest((*snapshot.Node).IsChrome); chrome == nil || chrome.Holds(within) {
+				best, most = n, weight
+			}
 		}
 	}
 	return best
+}
+
+func hasHeader(table *snapshot.Node) bool {
+	rows := table.Rows()
+	return len(rows) > 1 && slices.ContainsFunc(rows[0].Cells(), func(cell *snapshot.Node) bool { return cell.Role == "columnheader" })
 }
 
 func isDataTable(n *snapshot.Node) bool { return n.IsTable() && n.Class == snapshot.Region }
@@ -64,8 +76,8 @@ func entriesOf(n *snapshot.Node) (entries []*snapshot.Node) {
 	}
 	first := n.Children[slices.IndexFunc(n.Children, func(child *snapshot.Node) bool { return template(child) == commonest })]
 	for _, child := range n.Children {
-		// So is one of another class that is built the same way, such as a featured card.
-		if child.Leaves > 0 && (template(child) == commonest || child.Tag == first.Tag && child.Leaves == first.Leaves && len(child.Children) == len(first.Children)) {
+		// A featured card has another class, and perhaps a badge more.
+		if child.Leaves > 0 && (template(child) == commonest || child.Tag == first.Tag && 2*child.Leaves > first.Leaves && child.Leaves <= 2*first.Leaves) {
 			entries = append(entries, child)
 		}
 	}
@@ -107,7 +119,7 @@ type Source struct {
 
 // Read returns the header rows and the other rows that a capture has.
 func (s *Source) Read(n *snapshot.Node) (header, body []Row) {
-	if !isDataTable(n) {
+	if !n.IsTable() {
 		for _, entry := range entriesOf(n) {
 			body = append(body, Row{s.card(entry), entry})
 		}
@@ -164,6 +176,8 @@ func textOf(n *snapshot.Node) string {
 		switch {
 		case at.States.Has(snapshot.Filled):
 			values = append(values, "filled")
+		case at.IsToggle() && n.Content() != "":
+			values = append(values, fmt.Sprintf("(%v)", at.States.Has(snapshot.Checked)))
 		case at.IsToggle():
 			names = append(names, fmt.Sprint(at.States.Has(snapshot.Checked)))
 		case at.Value != "" && !at.Is(snapshot.Editor):
@@ -177,6 +191,12 @@ func textOf(n *snapshot.Node) string {
 	}
 	visit(n)
 	return cmp.Or(strings.TrimSpace(strings.Join(append([]string{snapshot.OneLine(n.Content())}, values...), " ")), strings.Join(names, " "))
+}
+
+func isOneLine(n *snapshot.Node) bool {
+	return !slices.ContainsFunc(n.Children, func(child *snapshot.Node) bool {
+		return !child.Is(snapshot.Inline) || child.Role == "button" || !isOneLine(child)
+	})
 }
 
 // card puts each text of a card in the column of its place in the card, so that a missing one shifts no other.
@@ -199,7 +219,7 @@ func (s *Source) card(entry *snapshot.Node) (cells []string) {
 		if n.Role == "button" || n.Is(snapshot.Redundant) && n.Class != snapshot.Text {
 			return
 		}
-		isLine := !slices.ContainsFunc(n.Children, func(child *snapshot.Node) bool { return !child.Is(snapshot.Inline) || child.Role == "button" })
+		isLine := isOneLine(n)
 		// Spans with no words between them are fields of their own.
 		if len(n.Children) > 1 && !slices.ContainsFunc(n.Children, func(child *snapshot.Node) bool { return child.Class == snapshot.Text }) &&
 			n.Children[0].Template() != n.Children[1].Template() && n.Children[1].Is(snapshot.SpaceBefore) || n == entry && len(n.Children) > 1 && n.Children[0].Class != snapshot.Text {

@@ -37,10 +37,16 @@ export function clippedTo(area, box) {
   return { reach: intersection(area.reach, box), screen: intersection(area.screen, box) }
 }
 
-/** Whether the ways to hide a positioned element without taking it out of the page leave nothing of it. @param {CSSStyleDeclaration} style */
-export function isClippedAway({ clip, clipPath }) {
-  const [top, right, bottom, left] = clip === 'auto' ? [] : clip.slice(5).split(/[ ,]+/).map(parseFloat)
-  return bottom - top <= 1 || right - left <= 1 || /^(?:inset\((?:50|100)%|circle\(0|polygon\((?:0px 0px,? ?)+\))/.test(clipPath)
+/**
+ * Whether a clip leaves nothing of an element.
+ * @param {CSSStyleDeclaration} style @param {boolean} lifted it is absolute or fixed, without which `clip` does nothing
+ */
+export function isClippedAway(style, lifted) {
+  const clipPath = style.clipPath
+  if (clipPath !== 'none' && /^(?:inset\((?:50%\)|100%)|circle\(0(?:px|%)|polygon\((?:0px 0px,? ?)+\))/.test(clipPath)) return true
+  if (!lifted || style.clip === 'auto') return false
+  const [top, right, bottom, left] = style.clip.slice(5).split(/[ ,]+/).map(parseFloat)
+  return bottom - top <= 1 || right - left <= 1
 }
 
 /**

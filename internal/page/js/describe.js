@@ -95,7 +95,8 @@ function structureField(element, tag, role) {
   const native = element instanceof HTMLTableCellElement
   const columns = native ? element.colSpan : Number(element.ariaColSpan) || 1
   const rows = native ? element.rowSpan : Number(element.ariaRowSpan) || 1
-  return columns === 1 && rows === 1 ? '' : `${FIELD.span}${columns} ${rows}`
+  const place = element.ariaColIndex ? FIELD.rowIndex + Number(element.ariaColIndex) : ''
+  return columns === 1 && rows === 1 ? place : `${place}${FIELD.span}${columns} ${rows}`
 }
 
 /**

@@ -9,7 +9,7 @@ import { isSecret } from './secrets.js'
 
 export const FLAG = {
   spaceBefore: 1, breakBefore: 2, inline: 4, onScreen: 8, pointer: 16, listens: 32, draggable: 64,
-  nameIsText: 128, positioned: 256, error: 512, live: 1024, preformatted: 2048, editor: 4096, hasPopup: 8192,
+  nameIsText: 128, positioned: 256, error: 512, live: 1024, preformatted: 2048, editor: 4096, hasPopup: 8192, struck: 16384,
 }
 
 export const FIELD = {
@@ -34,8 +34,12 @@ export function valueOf(element) {
     return plainText(lines.map(line => line.textContent).join('\n'))
   }
   if (isEditor(element)) {
-    const lines = element.querySelectorAll(':scope > .cm-line')
-    return plainText(lines.length ? [...lines].map(line => line.textContent).join('\n') : /** @type {HTMLElement} */ (element).innerText)
+    // Rich-text editors keep a block for each line, which innerText would double. CodeMirror leaves out those far away.
+    const blocks = [...element.childNodes]
+    if (!blocks.every(block => block instanceof HTMLElement && /^(?:p|div|h\d|[ou]l|pre|blockquote)$/.test(block.localName))) {
+      return plainText(/** @type {HTMLElement} */ (element).innerText.trimEnd())
+    }
+    return plainText(/** @type {HTMLElement[]} */ (blocks).map(line => (line.matches('.cm-gap') ? '…' : line.innerText.replace(/\n$/, ''))).join('\n'))
   }
   const measured = element instanceof HTMLProgressElement || element instanceof HTMLMeterElement
   return element.ariaValueText ?? element.ariaValueNow ?? (measured ? `${element.value} of ${element.max}` : '')
@@ -43,7 +47,15 @@ export function valueOf(element) {
 
 /** Editors pad their text with spaces that do not break, or have no width. @param {string} text */
 function plainText(text) {
-  return text.replace(/\u00a0/g, ' ').replace(/[\u200b\ufeff]/g, '').trimEnd()
+  return text.replace(/\u00a0/g, ' ').replace(/[\u200b\ufeff]/g, '')
+}
+
+/** Whether an editor draws only some of its lines, so that its value is not all there. @param {Element} element */
+export function isPartlyDrawn(element) {
+  if (!element.matches(CODE_EDITOR)) return element.querySelector(':scope > .cm-gap') !== null
+  const lines = [...element.querySelectorAll(CODE_LINE)]
+  const room = Math.max(...[...element.querySelectorAll('.CodeMirror-sizer,.view-lines,.ace_scrollbar-inner')].map(sizer => sizer.clientHeight))
+  return room > lines.reduce((sum, line) => sum + line.clientHeight, 0) + element.clientHeight + 20
 }
 
 const VALUELESS = /^(?:button|submit|reset|image|checkbox|radio)$/
@@ -64,7 +76,7 @@ export function valueFields(element, tag) {
     const notes = [...referenced(element, 'aria-errormessage'), ...referenced(element, 'aria-describedby')]
     for (const note of notes) fields += FIELD.problem + idOf(note)
   }
-  if (tag === 'input' && (VALUELESS.test(input.type) || isSecret(element))) return fields
+  if ((tag === 'input' && VALUELESS.test(input.type)) || isSecret(element)) return fields
   const value = valueOf(element)
   return value ? fields + FIELD.value + escaped(value) : fields
 }
@@ -85,7 +97,7 @@ export function statesOf(element, tag) {
   const details = tag === 'summary' && element.parentElement instanceof HTMLDetailsElement ? element.parentElement : undefined
   const expanded = details ? String(details.open) : element.ariaExpanded
   let states = ''
-  if (tag === 'input' && field.value && isSecret(element)) states += ' filled'
+  if (native && field.value && isSecret(element)) states += ' filled'
   if (checked === 'true') states += ' checked'
   if (checked === 'mixed') states += ' mixed'
   if (element.ariaPressed === 'true') states += ' pressed'
@@ -93,7 +105,7 @@ export function statesOf(element, tag) {
   if (element.ariaCurrent && element.ariaCurrent !== 'false') states += ' current'
   if (expanded === 'true') states += ' expanded'
   if (expanded === 'false') states += ' collapsed'
-  if (tag === 'select' && field.multiple) states += ' multiple'
+  if ((tag === 'select' && field.multiple) || element.ariaMultiSelectable === 'true') states += ' multiple'
   if ((native && field.required) || element.ariaRequired === 'true') states += ' required'
   if ((native && element.matches(':user-invalid')) || element.ariaInvalid === 'true') states += ' invalid'
   if ((native && field.readOnly) || element.ariaReadOnly === 'true') states += ' readonly'

@@ -1,7 +1,7 @@
 // Reads and sets form fields, where real input cannot do it alone.
 
-import { collapse, elementOf, focusedElement, holds, idOf } from './dom.js'
-import { valueOf } from './facts.js'
+import { collapse, elementOf, focusedElement, holds, idOf, shadowOf } from './dom.js'
+import { isPartlyDrawn, valueOf } from './facts.js'
 import { CODE_EDITOR, isEditor } from './roles.js'
 import { isSecret } from './secrets.js'
 
@@ -13,7 +13,8 @@ const TEXT_FIELD = 'textarea,input:not([type=hidden],[type=checkbox],[type=radio
 function fieldOf(id) {
   const element = elementOf(id)
   if (!element || element.matches('input,textarea,select') || isEditor(element)) return element
-  const inside = element.querySelectorAll(`${TEXT_FIELD},[contenteditable]:not([contenteditable=false])`)
+  const fields = (shadowOf(element) ?? element).querySelectorAll(`${TEXT_FIELD},[contenteditable]:not([contenteditable=false])`)
+  const inside = [...fields].filter(field => field.ariaHidden !== 'true')
   return element.closest('label')?.control ?? /** @type {HTMLElement} */ (inside.length === 1 ? inside[0] : element)
 }
 
@@ -28,6 +29,7 @@ export function describeField(id) {
     kind: typed || (isEditor(field) ? 'editor' : other),
     type: field.matches('input') ? field.type : '',
     value: valueOf(field),
+    partial: isEditor(field) && isPartlyDrawn(field),
     secret: isSecret(field),
     maxLength: field.maxLength > 0 ? field.maxLength : 0,
     multiple: field.multiple === true,

@@ -26,10 +26,11 @@ export function htmlOf(id) {
   if (!element) return ''
   // A copy in a document without a window loads no image and runs no custom element.
   const copy = document.implementation.createHTMLDocument().importNode(element, true)
-  const inputs = (/** @type {Element} */ root) => [root, ...root.querySelectorAll('input')]
-  const secrets = inputs(element).filter(isSecret).flatMap(input => [/** @type {HTMLInputElement} */ (input).value, input.getAttribute('value')])
+  const inputs = (/** @type {Element} */ root) => [root, ...root.querySelectorAll('input,textarea')]
+  const secrets = inputs(element).filter(isSecret).flatMap(input => [/** @type {HTMLInputElement} */ (input).value, input.getAttribute('value'), input.textContent])
   // Frameworks copy a value into attributes, and into hidden fields.
   for (const part of [copy, ...copy.querySelectorAll('*')]) {
+    if (part.localName === 'textarea' && part.textContent && secrets.includes(part.textContent)) part.textContent = 'filled'
     for (const attribute of part.attributes) {
       if (attribute.value && /value/.test(attribute.name) && secrets.includes(attribute.value)) attribute.value = 'filled'
     }

@@ -32,15 +32,21 @@ export function guardClick(id) {
   /** @type {DOMRect | undefined} */
   let pressedAt
   let clicked = false
+  /** @type {Event | undefined} */
+  let press
+  const opens = target?.closest('[aria-expanded]')
+  const wasOpen = opens?.ariaExpanded
   guard(PRESS, event => {
     if (!target) return false
     const { clientX, clientY } = /** @type {MouseEvent} */ (event)
+    if (event.type === 'mousedown') press = event
     if (!pressedAt) {
       pressedAt = target.getBoundingClientRect()
       return reaches(target, elementAt(clientX, clientY))
     }
     clicked ||= event.type === 'click'
     if (clicked || event.type !== 'pointerup' || !target.checkVisibility()) return true
+    if (press?.defaultPrevented || opens?.ariaExpanded !== wasOpen) return true // the press has done the work
     // The press may open a menu over the target, which is its effect. If it moved the target, as a message
     // under the field just left does, no click would follow.
     const { x, y } = target.getBoundingClientRect()

@@ -23,6 +23,14 @@ export function labelsOf(field) {
   return byField.get(field) ?? []
 }
 
+/** The box that a widget draws for its field, which it has shrunk to nothing: a slider's thumb, a list's button. @param {Element} field */
+export function drawnBy(field) {
+  if (!field.matches('input:is([role=combobox],[type=range]):not([aria-hidden=true])')) return undefined
+  const isTiny = (/** @type {Element} */ element) => Math.min(element.getBoundingClientRect().width, element.getBoundingClientRect().height) <= 2
+  const around = isTiny(field) || getComputedStyle(field).clip !== 'auto' ? [field.parentElement, field.parentElement?.parentElement] : []
+  return around.find(element => element && !isTiny(element)) ?? undefined
+}
+
 /**
  * The label that a person sees and clicks in place of a checkbox, radio button or file input that the page hides.
  * @param {Element} field

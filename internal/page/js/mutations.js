@@ -4,10 +4,13 @@ import { idOf } from './dom.js'
 
 /**
  * @typedef {object} Rhythm how an element has been changing
- * @property {number} pause the number of the pause between actions in which it last changed
- * @property {number} beats how often it changed in that pause
+ * @property {number} pause the number of the stretch, an action or the pause after one, in which it last changed
+ * @property {number} beats how often it changed in that stretch
  * @property {number} last when
- * @property {number} interval the longest time between two changes
+ * @property {number[]} intervals the last few times between two changes
+ * @property {boolean} unprompted it has changed twice with no new action between
+ * @property {string} words what it last said, numbers aside
+ * @property {boolean} wordy its words change too
  * @property {boolean} ticks
  * @property {boolean} content its content changes, and not just its attributes
  */
@@ -17,7 +20,9 @@ const rhythms = new Map()
 /** @type {WeakSet<Node>} */
 const observed = new WeakSet()
 const observer = new MutationObserver(noteMutations)
+/** Odd during an action. */
 let pause = 0
+let forgetAt = 2000
 let mutations = 0
 
 /** The mutations during the current action, those of tickers aside. */
@@ -39,9 +44,12 @@ export function observe(root) {
 /** @param {boolean} watching */
 export function watchEffects(watching) {
   flushMutations()
-  if (watching) effects.restyled.clear()
+  if (watching) {
+    effects.restyled.clear()
+    promoteEvenBeats()
+  }
+  pause += watching === effects.watching ? 2 : 1
   Object.assign(effects, { watching, count: 0, last: performance.now() })
-  pause++
 }
 
 export function flushMutations() {
@@ -61,43 +69,61 @@ function noteMutations(records) {
   for (const { target, attributeName, oldValue } of records) {
     const element = target instanceof Element ? target : target instanceof ShadowRoot ? target.host : target.parentElement
     if (!element || attributeName === 'data-pagelens-ref') continue
-    const rhythm = rhythms.get(element)
-    if (!effects.watching) noteBeat(element, rhythm, now, !attributeName)
-    else if (rhythm && isRunning(rhythm, now) && (rhythm.content || attributeName)) rhythm.last = now
-    else {
-      effects.count++
-      effects.last = now
-      if (attributeName && /^(?:class|style|src)$/.test(attributeName) && !effects.restyled.has(element)) {
-        effects.restyled.set(element, [attributeName, oldValue])
-      }
-    }
+    const rhythm = noteBeat(element, now, !attributeName)
+    if (!effects.watching || (rhythm.ticks && (rhythm.content || attributeName))) continue
+    effects.count++
+    effects.last = now
+    if (attributeName && /^(?:class|style|src)$/.test(attributeName) && !effects.restyled.has(element)) effects.restyled.set(element, [attributeName, oldValue])
   }
 }
 
-/** @param {Element} element @param {Rhythm | undefined} rhythm @param {number} now @param {boolean} content */
-function noteBeat(element, rhythm, now, content) {
-  if (!rhythm || (rhythm.pause !== pause && !isRunning(rhythm, now))) {
-    if (rhythms.size > 2000) forgetStill(now)
+/** What a small element says, numbers aside. @param {Element} element */
+function wordsOf(element) {
+  return element.childElementCount < 4 ? (element.textContent ?? '').slice(0, 200).replace(/[^\p{L}]/gu, '') : ''
+}
+
+/** @param {Element} element @param {number} now @param {boolean} content */
+function noteBeat(element, now, content) {
+  let rhythm = rhythms.get(element)
+  if (rhythm && now - rhythm.last <= 10) return rhythm
+  const words = content ? wordsOf(element) : (rhythm?.words ?? '')
+  // A price that turns into "Sold out" has stopped ticking.
+  const broken = rhythm?.ticks && (!isRunning(rhythm, now) || (effects.watching && !rhythm.wordy && words !== rhythm.words))
+  if (!rhythm || broken) {
+    if (rhythms.size > forgetAt) forgetStill(now)
     // One change could be a late effect, unless it is that of a clock.
-    const clock = content && !element.firstElementChild && /\d:\d\d/.test(element.textContent ?? '')
-    rhythms.set(element, { pause, beats: 1, last: now, interval: clock ? 1000 : 0, ticks: clock, content })
-  } else if (now - rhythm.last > 10) {
-    rhythm.interval = Math.max(rhythm.interval, now - rhythm.last)
+    const clock = !effects.watching && content && !element.firstElementChild && /\d:\d\d/.test(element.textContent ?? '')
+    rhythms.set(element, (rhythm = { pause, beats: 1, last: now, intervals: clock ? [1000] : [], ticks: clock, unprompted: false, content, words, wordy: false }))
+    return rhythm
+  }
+  rhythm.intervals = [...rhythm.intervals.slice(-2), now - rhythm.last]
+  rhythm.unprompted ||= (rhythm.pause + 1) >> 1 === (pause + 1) >> 1
+  rhythm.beats = rhythm.pause === pause ? rhythm.beats + 1 : 1
+  if (!effects.watching) {
     // A list that is redrawn twice is still loading; a ticker is small, or goes on.
-    rhythm.ticks ||= ++rhythm.beats >= (element.childElementCount > 1 ? 4 : 2)
+    rhythm.ticks ||= rhythm.beats >= (element.childElementCount > 1 ? 4 : 2)
     rhythm.content ||= content
-    rhythm.last = now
+  }
+  if (!rhythm.ticks || !effects.watching) rhythm.wordy ||= words !== rhythm.words
+  return Object.assign(rhythm, { pause, last: now, words })
+}
+
+/** Actions that follow each other closely leave no pause to learn a ticker in, so an even beat counts too. */
+function promoteEvenBeats() {
+  for (const rhythm of rhythms.values()) {
+    rhythm.ticks ||= rhythm.unprompted && rhythm.intervals.length === 3 && Math.max(...rhythm.intervals) < 1.25 * Math.min(...rhythm.intervals)
   }
 }
 
 /** @param {Rhythm} rhythm @param {number} now */
 function isRunning(rhythm, now) {
-  return rhythm.ticks && now - rhythm.last < 1.5 * rhythm.interval + 100
+  return rhythm.ticks && now - rhythm.last < 1.5 * Math.max(0, ...rhythm.intervals) + 100
 }
 
 /** @param {number} now */
 function forgetStill(now) {
   for (const [element, rhythm] of rhythms) if (!element.isConnected || !isRunning(rhythm, now)) rhythms.delete(element)
+  forgetAt = 2 * rhythms.size + 2000
 }
 
 /** The elements whose content keeps changing by itself. */

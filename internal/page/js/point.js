@@ -3,7 +3,7 @@
 import { areaBox, intersection, overlaps, viewport } from './area.js'
 import { clickListeners } from './census.js'
 import { elementAt, flatChildren, flatParent, holds, lineage, rootOf } from './dom.js'
-import { labelsOf, standIn } from './labels.js'
+import { drawnBy, labelsOf, standIn } from './labels.js'
 import { CONTROL_ROLES, roleOf } from './roles.js'
 
 // The middle first, then places towards the edges, as shares of the box.
@@ -22,7 +22,7 @@ export function boxesOf(node) {
     return image ? [areaBox(node, image)] : []
   }
   if (node instanceof Element) {
-    const boxes = [...(standIn(node) ?? node).getClientRects()].filter(box => box.width > 0 && box.height > 0)
+    const boxes = [...(standIn(node) ?? drawnBy(node) ?? node).getClientRects()].filter(box => box.width > 0 && box.height > 0)
     return boxes.length ? boxes : [...flatChildren(node)].flatMap(boxesOf)
   }
   const text = document.createRange()
@@ -60,9 +60,9 @@ export function lands(target, hit) {
 function decorates(field, hit) {
   if (!field.matches('input,textarea,select') || field.matches('[type=submit],[type=button],[type=image],[type=reset]')) return false
   const wrapper = [...lineage(field)].slice(1, 4).find(around => holds(around, hit))
-  if (!wrapper || wrapper.getBoundingClientRect().height > field.getBoundingClientRect().height + 40) return false
+  if (!wrapper || wrapper.getBoundingClientRect().height > (drawnBy(field) ?? field).getBoundingClientRect().height + 40) return false
   const between = [...lineage(hit)]
-  return wrapper.querySelectorAll('input:not([type=hidden]),textarea,select').length === 1 &&
+  return wrapper.querySelectorAll(':is(input,textarea,select):not([type=hidden],[aria-hidden=true])').length === 1 &&
     !between.slice(0, between.indexOf(wrapper)).some(element => CONTROL_ROLES.has(roleOf(element)))
 }
 

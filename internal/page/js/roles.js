@@ -37,7 +37,7 @@ const INPUT_ROLES = {
 /** Elements that may have a role that their tag does not tell, or that change what is inside them. */
 export const ANNOTATED =
   '[role],[aria-label],[aria-labelledby],[aria-live],[aria-hidden],[aria-disabled],[aria-expanded],[aria-current],[aria-pressed],' +
-  '[aria-selected],[aria-haspopup],[contenteditable],[draggable=true],[inert],.CodeMirror,.monaco-editor,.ace_editor'
+  '[aria-selected],[aria-haspopup],[contenteditable],[draggable=true],[inert],.cm-gutters,.CodeMirror,.monaco-editor,.ace_editor'
 
 /** Code editors that draw their text beside a hidden field, and the lines of that text. */
 export const CODE_EDITOR = '.CodeMirror,.monaco-editor,.ace_editor'

@@ -77,7 +77,7 @@ function whyHidden(element) {
     if (next && style.contentVisibility === 'hidden') return hidden(at, { property: 'content-visibility' })
     if (next && tagOf(at) === 'details' && !at.hasAttribute('open') && tagOf(next) !== 'summary') return hidden(at, { cause: 'no open attribute' })
     if (/^matrix\((?:0, |[^,]*, [^,]*, 0, 0, )/.test(style.transform) && !at.getBoundingClientRect().height) return hidden(at, { property: 'transform' })
-    if (/absolute|fixed/.test(style.position) && isClippedAway(style)) return { effect: 'clipped', element: at, property: style.clip === 'auto' ? 'clip-path' : 'clip' }
+    if (isClippedAway(style, /absolute|fixed/.test(style.position))) return { effect: 'clipped', element: at, property: style.clipPath === 'none' ? 'clip' : 'clip-path' }
   }
   for (const [property, blank] of /** @type {const} */ ([['visibility', /hidden|collapse/], ['font-size', /^0px$/], ['color', /^rgba\(.*, 0\)$/]])) {
     const source = inheritedFrom(element, property, blank)

@@ -7,10 +7,11 @@ import { Describer, frameField, ICON_GLYPHS, removedControls, soleText } from '.
 import { capturedTexts, flatChildren, idOf, lineage, rootOf, shadowOf, tagOf } from './dom.js'
 import { escaped, FIELD, FLAG } from './facts.js'
 import { titleAndAddress } from './get.js'
-import { forgetLabels, standIn } from './labels.js'
+import { drawnBy, forgetLabels, standIn } from './labels.js'
 import { observe, tickingElements } from './mutations.js'
 import { query } from './query.js'
 import { ANNOTATED, CODE_EDITOR, CONTROL_ROLES, impliedRole, isEditor, NAMED_BY_CONTENT, roleOf } from './roles.js'
+import { isMasked } from './secrets.js'
 import { noteCaptured } from './unchanged.js'
 
 /** @typedef {import('./area.js').Area} Area */
@@ -167,9 +168,10 @@ class Walk {
     if (display === 'none' || (tag === 'input' && standIn(element))) return undefined
     if (tag === 'br') this.gap |= FLAG.breakBefore
     // A transparent field lies over the drawing of it.
-    if (tag === 'br' || (+style.opacity < 0.05 && tag !== 'input' && tag !== 'select')) return undefined
+    if (tag === 'br' || (+style.opacity < 0.05 && ((tag !== 'input' && tag !== 'select') || isShadowField(element)))) return undefined
 
     const annotated = this.annotated.has(element)
+    if (annotated && element.matches('.cm-gutters')) return undefined // an editor's line numbers
     const role = annotated ? roleOf(element) : impliedRole(element, tag)
     const boxless = display === 'inline' || display === 'contents'
     const flags = boxless || display.startsWith('inline') || display.startsWith('ruby') ? FLAG.inline : 0
@@ -182,8 +184,10 @@ class Walk {
     visit.notable = role !== '' || visit.flags > FLAG.inline || tag === 'label' || this.wanted.has(element) || (this.markup && MARKUP.has(tag)) ||
       (annotated && element.hasAttribute('aria-label')) || (this.classes && element.hasAttribute('class'))
     if (!boxless || visit.notable || tag === 'svg') {
-      visit.box = display === 'contents' ? contentBox(element) : element.getBoundingClientRect()
-      if (!this.place(visit, visit.box, boxless)) return undefined
+      const drawing = tag === 'input' ? drawnBy(element) : undefined
+      visit.box = display === 'contents' ? contentBox(element) : (drawing ?? element).getBoundingClientRect()
+      if (drawing) visit.flags |= overlaps(visit.box, visit.area.screen) ? FLAG.onScreen : 0
+      else if (!this.place(visit, visit.box, boxless)) return undefined
       const simple = !annotated && (role === 'link' || tag === 'button') && visit.painted && overlaps(visit.box, visit.area.reach)
       visit.plainName = simple ? soleText(element, boxless ? visit.box : undefined) : ''
     } else if (context.flow !== context.absolute && style.position !== 'static') {
@@ -209,6 +213,7 @@ class Walk {
         if (!context.pointer) visit.flags |= FLAG.pointer
       }
       if (clickListeners.has(element)) visit.flags |= FLAG.listens
+      if (visit.flags & ACTS && visit.style.pointerEvents === 'none') visit.flags &= ~ACTS
       if (this.errorNotes.has(element)) visit.flags |= FLAG.error
     }
     if (tag === 'pre') visit.inner = { ...visit.inner, code: true }
@@ -229,8 +234,9 @@ class Walk {
     const { element, tag, style, inner } = visit
     if (!boxless || OPAQUE.has(tag) || inner.flow !== inner.absolute) {
       const position = style.position
-      if (position === 'absolute' || position === 'fixed') {
-        if (isClippedAway(style)) return false
+      const lifted = position === 'absolute' || position === 'fixed'
+      if (isClippedAway(style, lifted)) return false
+      if (lifted) {
         // A transformed ancestor holds a fixed element as if it were absolute.
         visit.area = position === 'fixed' && !(/** @type {HTMLElement} */ (element).offsetParent) ? this.fixed : inner.absolute
       }
@@ -293,8 +299,8 @@ class Walk {
     if (children > 1) return true
     if (children === 1) return tag !== 'div' || notable || fields !== '' || ((flags | this.lastFlags) & FLAG.inline) !== 0 || (flags & FLAG.positioned) !== 0
     // An empty cell may have no size, yet it holds its column's place.
-    if (role === 'cell') return painted && isWithin(box, area)
-    return painted && overlaps(box, area.reach) && ((flags & ACTS) !== 0 || /^(?:img|iframe|progressbar|meter|listbox|gridcell|.*header)$/.test(role))
+    if (/^(?:cell|gridcell)$/.test(role)) return isWithin(box, area)
+    return painted && overlaps(box, area.reach) && ((flags & ACTS) !== 0 || /^(?:img|iframe|progressbar|meter|listbox|.*header)$/.test(role))
   }
 
   /** @param {number} id @param {number} children @param {number} flags @param {Rect} box @param {string} rest */
@@ -310,7 +316,7 @@ class Walk {
   }
 
   /** @param {Text} node @param {Visit} parent */
-  writeText(node, { element, style, inner: { flow: area, code } }) {
+  writeText(node, { element, tag, style, inner: { flow: area, code } }) {
     let text = node.data
     if (!/\S/.test(text)) {
       if (code && text && style.whiteSpaceCollapse !== 'collapse' && area.reach.bottom - area.reach.top > 1) {
@@ -326,6 +332,13 @@ class Walk {
     if (overlaps(box, area.screen)) {
       flags |= FLAG.onScreen
       if (this.prose.length < 4) this.prose.push({ element, box: intersection(box, area.screen) })
+    }
+    if (text.length < 40) {
+      // These change what a short text means, and asking of every text would be slow.
+      const hasDigit = /\d/.test(text)
+      if (hasDigit && isStruck(element, style)) flags |= FLAG.struck
+      if (hasDigit && tag === 'sup' && /^[-+−]?\d/.test(text)) text = `^${text}`
+      if (text.length > 3 && !text.trim().includes(' ') && isMasked(style)) text = '••••'
     }
     if (/\s\s|[^\S ]/.test(text)) {
       const kept = style.whiteSpaceCollapse !== 'collapse'
@@ -366,6 +379,16 @@ function isWithin({ left, top }, area) {
 /** The overflow of the root, or else of the body, is the viewport's. @param {Element} element @param {string} tag */
 function scrollsTheViewport(element, tag) {
   return tag === 'html' || (element === document.body && getComputedStyle(document.documentElement).overflow === 'visible')
+}
+
+/** A field that only carries a widget's value into its form. @param {Element} field */
+function isShadowField(field) {
+  return field.ariaHidden === 'true' && field.matches('[tabindex="-1"]:not([type=checkbox],[type=radio],[type=file])')
+}
+
+/** @param {Element} element @param {CSSStyleDeclaration} style */
+function isStruck(element, style) {
+  return style.textDecorationLine === 'line-through' || /^(?:del|s|strike)$/.test(element.parentElement?.localName ?? '')
 }
 
 /** Whether text is drawn in no colour. @param {Element} element @param {CSSStyleDeclaration} style */

@@ -24,17 +24,20 @@ export function timerWatch() {
     }
   }
 
-  /** @param {Function} original @param {unknown} self @param {any[]} args */
-  function set(original, self, args) {
+  /** @param {Function} original @param {unknown} self @param {any[]} args @param {boolean} [repeats] */
+  function set(original, self, args, repeats) {
     const callback = args[0]
     const delay = +args[1] || 0
     const signature = `${delay} ${callback}`
     if (signature === running) loops[signature] = true
+    const began = clock.now()
     counted++
     if (typeof callback !== 'function' || loops[signature]) return original.apply(self, args)
     /** @this {unknown} @param {unknown[]} values */
     args[0] = function (...values) {
-      delete timers[id]
+      // An interval may be polling for something, so it counts for its first second.
+      if (repeats && timers[id] && clock.now() - began < 1000) timers[id].due = clock.now() + delay
+      else delete timers[id]
       running = signature
       try {
         return callback.apply(this, values)
@@ -65,7 +68,7 @@ export function timerWatch() {
       timers = {}
       counted = 0
       wrap('setTimeout', set)
-      wrap('setInterval', set)
+      wrap('setInterval', (original, self, args) => set(original, self, args, true))
       wrap('clearTimeout', clear)
       wrap('clearInterval', clear)
     },
