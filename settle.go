@@ -19,7 +19,9 @@ const (
 	quietSpell = 300 * time.Millisecond
 	// emptySpell is how long a new page that shows nothing is given to draw itself.
 	emptySpell = time.Second
-	poll       = 5 * time.Millisecond
+	// twoBeats is how long a clock may take to show that it is one.
+	twoBeats = 2200 * time.Millisecond
+	poll     = 5 * time.Millisecond
 )
 
 // settlement is what a page did after an action.
@@ -28,6 +30,8 @@ type settlement struct {
 	*comparison
 	pulse   page.Pulse
 	pending []string
+	// prompted says that the action was seen to set something off.
+	prompted bool
 	// passing are the messages that appeared meanwhile, by the capture that has them.
 	passing []*snapshot.Document
 }
@@ -43,7 +47,7 @@ func (s *step) settle(ctx context.Context) error {
 	s.settlement = settlement{}
 	var nextGlance time.Time
 	mutations, calm := 0, false // at the last capture
-	for {
+	for first := true; ; first = false {
 		pulse, err := s.watch.Pulse(waiting)
 		if errors.Is(err, context.DeadlineExceeded) || err == nil && time.Now().After(giveUp) {
 			return s.giveUp(ctx)
@@ -51,6 +55,7 @@ func (s *step) settle(ctx context.Context) error {
 			return err
 		}
 		s.pulse = pulse
+		s.prompted = s.prompted || first && pulse.Mutations > 0 || pulse.Timer >= 0 || pulse.Unknown || len(pulse.Sent) > 0
 		quiet := min(time.Since(start), pulse.StillFor) >= quietSpell
 		busy := len(pulse.Pending) > 0 || pulse.Stirring || pulse.Timer >= 0 && pulse.Timer <= shortTimer || pulse.Unknown && time.Since(start) < quietSpell
 		stale := pulse.Mutations != mutations
@@ -65,7 +70,7 @@ func (s *step) settle(ctx context.Context) error {
 			if glance && s.diff != nil && !s.diff.Empty() {
 				s.passing = append(s.passing, s.after)
 			}
-			if !busy && s.isOver(quiet, time.Since(start), time.Until(giveUp)) {
+			if !busy && s.isOver(quiet, time.Since(start), time.Until(giveUp)) && !s.mayBeTicker(ctx, time.Since(start)) {
 				return nil
 			}
 		}
@@ -86,6 +91,16 @@ func (s *step) isOver(quiet bool, elapsed, left time.Duration) bool {
 	}
 	effect := s.stateful || s.changed() || s.pulse.Told || len(s.pulse.Invalid) > 0 || len(s.passing) > 0 || s.movedView()
 	return effect || quiet && (s.pulse.Due < 0 || s.pulse.Due > left)
+}
+
+// mayBeTicker reports whether all that has changed is a number that may have been ticking unnoticed on a new page.
+// Its next beat will tell.
+func (s *step) mayBeTicker(ctx context.Context, elapsed time.Duration) bool {
+	if s.prompted || s.stateful || s.diff == nil || elapsed > twoBeats || !s.diff.OnlyNumbers() {
+		return false
+	}
+	isNew, _ := page.Ask[bool](ctx, s.page.tab(), s.after.Root.Key, "adoptTickers") // if it fails, so does the next pulse
+	return isNew
 }
 
 // movedView reports whether the action itself has scrolled the page.

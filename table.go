@@ -68,6 +68,7 @@ type collection struct {
 	doc            *snapshot.Document
 	list, pane     *snapshot.Node
 	header, window []table.Row
+	expectsMore    bool
 }
 
 func (c *collection) find(doc *snapshot.Document) error {
@@ -133,6 +134,7 @@ func (c *collection) move(ctx context.Context, watch *page.Watch, pixels int) er
 		if err != nil {
 			return err
 		}
+		c.expectsMore = len(pulse.Pending) > 0 || pulse.Timer >= 0 && pulse.Timer <= settleLimit
 		fetched = fetched || len(pulse.Pending) > 0
 		if late := time.Since(start) > settleLimit; len(pulse.Pending) == 0 && !pulse.Stirring || late {
 			if err := c.recapture(ctx); err != nil {
@@ -215,7 +217,7 @@ func (c *collection) collect(ctx context.Context, watch *page.Watch) error {
 		case time.Since(progressed) > 2*settleLimit:
 			c.partial = "the page was still loading at the end of the list"
 			return nil
-		case (stalled || atEnd && time.Since(progressed) > quietSpell) && !c.expectsMore(ctx, watch):
+		case (stalled || atEnd && time.Since(progressed) > quietSpell) && !c.expectsMore:
 			if !atEnd && c.isVirtual() && c.pane != c.doc.Root {
 				c.partial = "the list stopped drawing rows before its end"
 			}
@@ -239,11 +241,6 @@ func (c *collection) collect(ctx context.Context, watch *page.Watch) error {
 			return err
 		}
 	}
-}
-
-func (c *collection) expectsMore(ctx context.Context, watch *page.Watch) bool {
-	pulse, err := watch.Pulse(ctx)
-	return err == nil && (len(pulse.Pending) > 0 || pulse.Timer >= 0 && pulse.Timer <= settleLimit)
 }
 
 func (c *collection) table() *Table {

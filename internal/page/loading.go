@@ -46,7 +46,7 @@ func (t *Tab) commit(f *protocol.Frame) {
 	t.commits++
 	t.site = site(f.URL)
 	t.destination, t.parsed, t.loaded, t.unreachable = "", false, false, f.UnreachableURL
-	t.status = t.traffic.enterDocument(string(f.LoaderID))
+	t.status = t.enterDocument(string(f.LoaderID))
 }
 
 func (t *Tab) watchLoading(s *cdp.Session) {

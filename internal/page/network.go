@@ -53,12 +53,12 @@ func site(address string) string {
 	return strings.Join(labels[max(0, len(labels)-2):], ".")
 }
 
-func (n *traffic) reset() { n.requests, n.polls = map[string]*request{}, map[uint64]int{} }
+func (n *traffic) resetTraffic() { n.requests, n.polls = map[string]*request{}, map[uint64]int{} }
 
 // enterDocument drops the requests of the last document, and returns the status of the new one.
 func (n *traffic) enterDocument(loader string) (status int) {
 	own := n.requests[loader]
-	if n.reset(); own != nil {
+	if n.resetTraffic(); own != nil {
 		status = own.status
 	}
 	n.acting, n.sent = false, nil

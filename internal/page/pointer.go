@@ -279,13 +279,18 @@ func (t *Tab) Drag(ctx context.Context, from *Aim, aimDrop func() (*Aim, error))
 		x, y = from.X+(to.X-from.X)*share, from.Y+(to.Y-from.Y)*share
 		select {
 		case data = <-dragged:
-			err = drag(input.DispatchDragEventTypeDragEnter)
+			if err := drag(input.DispatchDragEventTypeDragEnter); err != nil {
+				return Landed, err
+			}
 		default:
 		}
 		if data == nil {
 			err = awaitInput(ctx, t.mouse(mouseEvent{Type: "mouseMoved", X: x, Y: y, Button: "left", Buttons: 1}))
-		} else if err = Sleep(ctx, 10*time.Millisecond); err == nil && step >= steps {
+		} else if step >= steps {
 			err = drag(input.DispatchDragEventTypeDragOver)
+		}
+		if step >= steps && err == nil {
+			err = Sleep(ctx, 60*time.Millisecond) // they look where the pointer is only now and then
 		}
 	}
 	if data != nil && err == nil {

@@ -77,7 +77,7 @@ func newTab(b *Browser, attached target.EventAttachedToTarget) *Tab {
 		frames: map[protocol.FrameID]*frame{}, interrupts: map[*context.CancelCauseFunc]bool{},
 	}
 	t.parsed, t.loaded = true, true
-	t.traffic.reset()
+	t.resetTraffic()
 	if at := slices.IndexFunc(b.tabs, func(other *Tab) bool { return other.id == attached.TargetInfo.OpenerID }); at >= 0 {
 		t.opener = b.tabs[at]
 	} else if at := slices.IndexFunc(b.tabs, func(other *Tab) bool { return other.opening() }); at >= 0 {

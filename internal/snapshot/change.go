@@ -106,8 +106,8 @@ func (d *Diff) summary(from, to int, refs *Refs) string {
 		if at.is(plain) {
 			return Quote(Shorten(at.text, 60))
 		}
-		if d.new.doc.Node(at.node.Key) != nil {
-			return Describe(at.node, 0) // its element, and so its ref, is now something else
+		if d.new.doc.Node(at.node.Key) != nil && at.node.Class == Control {
+			return DescribeState(at.node, 0) // its element, and so its ref, is now something else
 		}
 		return Describe(at.node, refs.Number(at.node))
 	}

@@ -216,6 +216,17 @@ func (d *Diff) Empty() bool {
 	return !slices.Contains(d.left, true) && !slices.ContainsFunc(d.marks, func(mark byte) bool { return mark != 0 })
 }
 
+// OnlyNumbers reports whether something has changed, and all of it is the digits in some texts.
+func (d *Diff) OnlyNumbers() bool {
+	for index, mark := range d.marks {
+		if mark == '+' || mark == '~' && (d.new.atoms[index].node.Class == Control ||
+			withoutNumbers(d.new.atoms[index].node.Name) != withoutNumbers(d.old.atoms[d.newPartner[index]].node.Name)) {
+			return false
+		}
+	}
+	return !d.Empty() && !slices.Contains(d.left, true)
+}
+
 // Sweeping reports whether so much of what is on screen is new that it is another page.
 func (d *Diff) Sweeping() bool {
 	var seen, added int

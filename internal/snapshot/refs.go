@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 )
 
 // Counter gives out the numbers of a session. Its pages share it, so that no number is used twice.
@@ -289,11 +288,10 @@ func (r *Refs) Resolve(d *Document, number int) (Scope, *Stale) {
 
 // changedIn says how a control differs from what the caller was shown, if it does.
 func (m *meaning) changedIn(d *Document, n *Node) string {
-	withoutDigits := func(name string) string { return strings.Join(strings.FieldsFunc(name, unicode.IsDigit), "") }
 	switch {
 	case !m.control:
 		return ""
-	case m.twin.name != n.Name && (!n.Is(ticking) || withoutDigits(m.twin.name) != withoutDigits(n.Name)):
+	case m.twin.name != n.Name && (!n.Is(ticking) || withoutNumbers(m.twin.name) != withoutNumbers(n.Name)):
 		return fmt.Sprintf("it said %s and now says %s", Quote(Shorten(m.twin.name, 60)), Quote(Shorten(n.Name, 60)))
 	case n.Class == Control && !d.belongs(n, m.record):
 		return fmt.Sprintf("it was in the row or card of %s, which now shows something else", Quote(m.record.label))

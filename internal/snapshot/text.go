@@ -84,6 +84,10 @@ func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r)
 // HasWord reports whether a text has a letter or a digit.
 func HasWord(text string) bool { return strings.ContainsFunc(text, isWordRune) }
 
+func withoutNumbers(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), "")
+}
+
 func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
 
 // Gist keeps the letters and digits of a text, in lower case.

@@ -7,7 +7,7 @@ import { elementOf } from './dom.js'
 import { chooseOptions, describeField, focusField, listOptions, pickValue } from './fields.js'
 import { attributeOf, htmlOf, isConnected, stamp, titleAndAddress } from './get.js'
 import { endGuard, guardClick, guardText } from './guard.js'
-import { watchEffects } from './mutations.js'
+import { adoptTickers, watchEffects } from './mutations.js'
 import { selectorsOf } from './selector.js'
 import { inspect, inspectCover, looksOf } from './styles.js'
 import { isUnchanged } from './unchanged.js'
@@ -18,7 +18,7 @@ export const api = {
   adopt, adoptClosedRoots, countElements, countSearchable, possibleHosts, setListeners, capture, isUnchanged,
   aim, aimThrough, reveal, revealAlone, scrollBack, scrollPane, guardClick, guardText, endGuard,
   describeField, focusField, pickValue, listOptions, chooseOptions,
-  beginWatch, pulse, nextFrame, endWatch, watchEffects,
+  beginWatch, pulse, nextFrame, endWatch, watchEffects, adoptTickers,
   isConnected, attributeOf, htmlOf, stamp, titleAndAddress,
   selectorsOf, inspect, inspectCover, looksOf,
 }

@@ -23,6 +23,7 @@ const observer = new MutationObserver(noteMutations)
 /** Odd during an action. */
 let pause = 0
 let forgetAt = 2000
+const observedSince = performance.now()
 let mutations = 0
 
 /** The mutations during the current action, those of tickers aside. */
@@ -124,6 +125,16 @@ function isRunning(rhythm, now) {
 function forgetStill(now) {
   for (const [element, rhythm] of rhythms) if (!element.isConnected || !isRunning(rhythm, now)) rhythms.delete(element)
   forgetAt = 2 * rhythms.size + 2000
+}
+
+/**
+ * Takes the numbers that have changed twice since an action for tickers, if the document is too new for them to
+ * have been seen before, and tells whether it is. The caller knows that the action has started nothing.
+ */
+export function adoptTickers() {
+  const isNew = performance.now() - observedSince < 5000
+  for (const rhythm of rhythms.values()) rhythm.ticks ||= isNew && rhythm.unprompted && !rhythm.wordy
+  return isNew
 }
 
 /** The elements whose content keeps changing by itself. */
