@@ -184,18 +184,13 @@ func (s *step) covered(doc *snapshot.Document, n *snapshot.Node, lineage []snaps
 	})
 }
 
-// clickAnother aims at a node other than the step's target, and clicks it.
-func (s *step) clickAnother(ctx context.Context, doc *snapshot.Document, n *snapshot.Node) error {
+// click aims at a node and clicks it, as one part of a step.
+func (s *step) click(ctx context.Context, doc *snapshot.Document, n *snapshot.Node) error {
 	aim, err := s.aimAt(ctx, doc, n, page.ToClick)
 	if err != nil {
 		return err
 	}
-	return s.click(ctx, doc, n, aim, 1)
-}
-
-// click sends a guarded click to a node that has been aimed at.
-func (s *step) click(ctx context.Context, doc *snapshot.Document, n *snapshot.Node, aim *page.Aim, clicks int) error {
-	outcome, err := s.page.tab().Click(ctx, aim, clicks)
+	outcome, err := s.page.tab().Click(ctx, aim, 1)
 	return s.landed(doc, n, outcome, err)
 }
 

@@ -9,7 +9,8 @@ import (
 
 func clicking(verdict string, target Target, clicks int) action {
 	return action{verdict: verdict, target: &target, search: search{suits: isControl}, purpose: page.ToClick, input: func(ctx context.Context, s *step) error {
-		return s.click(ctx, s.doc, s.node, s.aim, clicks)
+		outcome, err := s.page.tab().Click(ctx, s.aim, clicks, s.watch.AskAhead)
+		return s.landed(s.doc, s.node, outcome, err)
 	}}
 }
 
@@ -66,7 +67,7 @@ func toggling(verdict string, target Target, on bool) action {
 	a.verify = func(ctx context.Context, s *step) error {
 		if now := s.current(); now != nil && s.node.States.Has(snapshot.Mixed) && !now.States.Has(snapshot.Mixed) && !isSet(now) {
 			// From its mixed state it has gone the other way first.
-			err := s.clickAnother(ctx, s.after, now)
+			err := s.click(ctx, s.after, now)
 			if err == nil {
 				err = s.settle(ctx)
 			}

@@ -255,13 +255,13 @@ func (l *customList) pick(ctx context.Context, label string) error {
 		case option != nil && option.States.Has(snapshot.Disabled):
 			return errors.Join(l.abandon(ctx, search, !opened.IsZero()), final(l.usable(doc, option)))
 		case option != nil:
-			err := l.clickAnother(ctx, doc, option)
+			err := l.click(ctx, doc, option)
 			if _, moving := errors.AsType[notYet](err); !moving || waited > forOptions && !opened.IsZero() {
 				return err
 			}
 		case opened.IsZero():
 			if opened = time.Now(); own != nil && !own.States.Has(snapshot.Expanded) && (len(options) == 0 || !isOption(options[0])) {
-				if err := l.clickAnother(ctx, doc, own); err != nil {
+				if err := l.click(ctx, doc, own); err != nil {
 					return err
 				}
 			}
@@ -330,7 +330,7 @@ func (l *customList) abandon(ctx context.Context, search *field, open bool) erro
 		return err
 	}
 	if own := doc.Node(l.node.Key); own != nil && own.States.Has(snapshot.Expanded) && !l.node.States.Has(snapshot.Expanded) {
-		return final(l.clickAnother(ctx, doc, own))
+		return final(l.click(ctx, doc, own))
 	}
 	return nil
 }

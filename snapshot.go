@@ -38,6 +38,9 @@ func newSnapshot(doc *snapshot.Document, view *snapshot.View) *Snapshot {
 func (p *Page) Snapshot(ctx context.Context, options ...Option) (*Snapshot, error) {
 	o := gather(options)
 	return onPage(ctx, p, func(ctx context.Context) (*Snapshot, error) {
+		if o.within == nil {
+			p.viewed, p.settled = nil, nil // two trees of a large page would double the memory
+		}
 		doc, err := p.look(ctx, o, o.capture())
 		if err != nil {
 			return nil, err

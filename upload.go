@@ -44,7 +44,7 @@ func (p *Page) Upload(ctx context.Context, target Target, files []string, option
 			if input.Kind == "file" {
 				return tab.SetFiles(ctx, input.key, paths)
 			}
-			if err := s.click(ctx, s.doc, s.node, s.aim, 1); err != nil {
+			if err := s.click(ctx, s.doc, s.node); err != nil {
 				return err
 			}
 			waiting, cancel := context.WithTimeout(ctx, patience)

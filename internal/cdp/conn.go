@@ -52,7 +52,7 @@ type call struct {
 	method  string
 	session *Session
 	done    chan struct{}
-	result  jsonv2.Value
+	message []byte // decoded by the caller, as it can be megabytes
 	err     error
 }
 
@@ -108,7 +108,6 @@ func (c *Conn) dispatch(data []byte) {
 		Session string       `json:"sessionId"`
 		Method  string       `json:"method"`
 		Params  jsonv2.Value `json:"params"`
-		Result  jsonv2.Value `json:"result"`
 		Error   *Error       `json:"error"`
 	}
 	if Unmarshal(data, &message) != nil {
@@ -125,7 +124,7 @@ func (c *Conn) dispatch(data []byte) {
 
 	switch {
 	case answered != nil:
-		answered.result = message.Result
+		answered.message = data
 		if message.Error != nil {
 			message.Error.Method = answered.method
 			answered.err = message.Error
@@ -226,7 +225,9 @@ func (r Reply[R]) Wait(ctx context.Context) (result R, err error) {
 	if r.call.err != nil {
 		return result, r.call.err
 	}
-	err = Unmarshal(r.call.result, &result)
+	err = Unmarshal(r.call.message, &struct {
+		Result *R `json:"result"`
+	}{&result})
 	return result, err
 }
 

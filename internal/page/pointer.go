@@ -156,7 +156,7 @@ const (
 )
 
 // guarded sends input while the documents watch where it lands. With no guard named, one is up already.
-func (t *Tab) guarded(ctx context.Context, worlds []*world, guard string, id int32, sendInput func() error) (Outcome, error) {
+func (t *Tab) guarded(ctx context.Context, worlds []*world, guard string, id int32, sendInput func() error, then ...func()) (Outcome, error) {
 	// Input does not queue behind calls into the page, so the guards must be up first.
 	var armed []pending[any]
 	for _, w := range worlds {
@@ -184,6 +184,9 @@ func (t *Tab) guarded(ctx context.Context, worlds []*world, guard string, id int
 	if err != nil {
 		return Landed, err
 	}
+	for _, next := range then {
+		next()
+	}
 	// Only input that has landed makes the page leave, and then it answers nothing until the next one is there.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -205,8 +208,8 @@ func (t *Tab) guarded(ctx context.Context, worlds []*world, guard string, id int
 	return outcome, nil
 }
 
-// Click clicks once or twice where it was aimed.
-func (t *Tab) Click(ctx context.Context, aim *Aim, clicks int) (Outcome, error) {
+// Click clicks once or twice where it was aimed. What must follow at once may send its calls before the guard has answered.
+func (t *Tab) Click(ctx context.Context, aim *Aim, clicks int, then ...func()) (Outcome, error) {
 	guard := "guardClick"
 	if aim.guarded {
 		guard = ""
@@ -220,7 +223,7 @@ func (t *Tab) Click(ctx context.Context, aim *Aim, clicks int) (Outcome, error) 
 				t.mouse(mouseEvent{Type: "mouseReleased", X: aim.X, Y: aim.Y, Button: "left", Clicks: click}))
 		}
 		return awaitInput(ctx, sent...)
-	})
+	}, then...)
 }
 
 // Hover moves the pointer to where it was aimed.

@@ -18,6 +18,8 @@ type Watch struct {
 	worlds  []*world
 	started time.Time
 	commits int
+	// asked are the pulses that have been sent ahead.
+	asked map[*world]askedPulse
 	// Navigated says that the page has been replaced since the start.
 	Navigated bool
 }
@@ -162,31 +164,53 @@ func (w *Watch) Pulse(ctx context.Context) (Pulse, error) {
 	}
 }
 
+type pagePulse struct {
+	Mutations int     `json:"mutations"`
+	StillFor  float64 `json:"stillFor"`
+	Timers    int     `json:"timers"`
+	Changing  bool    `json:"changing"`
+	Drawing   bool    `json:"drawing"`
+	Animating bool    `json:"animating"`
+	Restyled  []int32 `json:"restyled"`
+	Invalid   []struct {
+		ID      int32  `json:"id"`
+		Problem string `json:"problem"`
+	} `json:"invalid"`
+}
+
+type timerPulse struct {
+	Counted  int     `json:"counted"`
+	Shortest float64 `json:"shortest"`
+	DueIn    float64 `json:"dueIn"`
+}
+
+type askedPulse struct {
+	timers pending[timerPulse]
+	page   pending[pagePulse]
+}
+
+// askPulse asks for the timers first, since one that fires meanwhile may leave work that the page has not yet done.
+func (in *world) askPulse() askedPulse {
+	return askedPulse{invoke[timerPulse](in.session, invocation(in.timers, "pending")), send[pagePulse](in, "pulse")}
+}
+
+// AskAhead saves the first Pulse its round trip. The action's last input must have been delivered.
+func (w *Watch) AskAhead() {
+	w.asked = map[*world]askedPulse{}
+	for _, in := range w.worlds {
+		w.asked[in] = in.askPulse()
+	}
+}
+
 func (w *Watch) askPage(ctx context.Context) (Pulse, error) {
-	type pagePulse struct {
-		Mutations int     `json:"mutations"`
-		StillFor  float64 `json:"stillFor"`
-		Timers    int     `json:"timers"`
-		Changing  bool    `json:"changing"`
-		Drawing   bool    `json:"drawing"`
-		Animating bool    `json:"animating"`
-		Restyled  []int32 `json:"restyled"`
-		Invalid   []struct {
-			ID      int32  `json:"id"`
-			Problem string `json:"problem"`
-		} `json:"invalid"`
-	}
-	type timerPulse struct {
-		Counted  int     `json:"counted"`
-		Shortest float64 `json:"shortest"`
-		DueIn    float64 `json:"dueIn"`
-	}
 	milliseconds := func(count float64) time.Duration { return time.Duration(count * float64(time.Millisecond)) }
 	pulse := Pulse{Timer: -1, Due: -1, StillFor: time.Hour}
 	for _, in := range slices.Clone(w.worlds) {
-		// Asked first, since a timer that fires meanwhile may leave work that the page has not yet done.
-		early := invoke[timerPulse](in.session, invocation(in.timers, "pending"))
-		own, err := send[pagePulse](in, "pulse").wait(ctx)
+		asked, ahead := w.asked[in]
+		if delete(w.asked, in); !ahead {
+			asked = in.askPulse()
+		}
+		own, err := asked.page.wait(ctx)
 		if errors.Is(err, ErrDocumentGone) {
 			w.worlds = slices.DeleteFunc(w.worlds, func(other *world) bool { return other == in })
 			pulse.Stirring = true
@@ -194,7 +218,7 @@ func (w *Watch) askPage(ctx context.Context) (Pulse, error) {
 		} else if err != nil {
 			return pulse, err
 		}
-		timers, err := early.wait(ctx)
+		timers, err := asked.timers.wait(ctx)
 		if err == nil && (timers.Shortest >= 0 || own.Timers > timers.Counted) {
 			before := timers
 			timers, err = invoke[timerPulse](in.session, invocation(in.timers, "pending")).wait(ctx)
