@@ -57,7 +57,7 @@ func (p *Page) act(ctx context.Context, a action, options []Option) (*Change, er
 
 func (s *step) attempt(ctx context.Context) (err error) {
 	s.endWatch()
-	s.element = Element{}
+	s.element, s.aim = Element{}, nil
 	if err := s.resolve(ctx); err != nil {
 		return err
 	}
@@ -83,6 +83,9 @@ func (s *step) attempt(ctx context.Context) (err error) {
 			s.endWatch()
 			return err
 		}
+	}
+	if err := s.watch.Ready(ctx, s.aim); err != nil {
+		return err
 	}
 	if s.node != nil {
 		s.named() // now, as its ref ends with the page

@@ -70,7 +70,7 @@ func (w *world) applyListeners(ctx context.Context, asked cdp.Reply[listenerList
 	}
 	if !slices.Equal(listeners[0], w.listeners[0]) || !slices.Equal(listeners[1], w.listeners[1]) {
 		w.listeners = listeners
-		send[any](w, "setListeners", listeners[0], listeners[1])
+		w.queue("setListeners", listeners[0], listeners[1])
 	}
 	return nil
 }

@@ -60,7 +60,7 @@ func (t *Tab) Aim(ctx context.Context, key snapshot.Key, purpose Purpose) (*Aim,
 		aim.worlds = append(aim.worlds, w)
 	}
 	if purpose == ToClick && len(aim.worlds) == 1 {
-		send[any](w, "guardClick", key.ID)
+		w.queue("guardClick", key.ID)
 		defer func() {
 			if aim.guarded = aim.Reached; !aim.guarded {
 				send[any](w, "endGuard")

@@ -19,7 +19,7 @@ type Watch struct {
 	started time.Time
 	commits int
 	// asked are the pulses that have been sent ahead.
-	asked map[*world]askedPulse
+	asked map[*world]pending[pagePulse]
 	// Navigated says that the page has been replaced since the start.
 	Navigated bool
 }
@@ -69,6 +69,19 @@ func (t *Tab) Watch(ctx context.Context, document int32) (*Watch, error) {
 	return w, nil
 }
 
+// Ready returns once the page is being watched. Input does not queue behind calls into the page, so it must wait.
+// An aim has done that for its own document.
+func (w *Watch) Ready(ctx context.Context, aim *Aim) error {
+	for _, in := range w.worlds {
+		if aim == nil || aim.worlds[0] != in {
+			if _, err := send[any](in, "ready").wait(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // WatchLoad starts to follow a page that is about to be replaced, without a word to it.
 func (t *Tab) WatchLoad() *Watch {
 	t.browser.mu.Lock()
@@ -94,8 +107,8 @@ func (w *Watch) follow(ctx context.Context, in *world) {
 		made, _ := invoke[any](in.session, callParams{Function: "() => " + timersScript(), Object: in.pageDocument}).reply.Wait(ctx)
 		in.timers = made.Result.ObjectID
 	}
-	send[any](in, "beginWatch")
 	invoke[any](in.session, invocation(in.timers, "start"))
+	in.queue("beginWatch")
 	w.interceptChooser(in, true)
 	w.worlds = append(w.worlds, in)
 }
@@ -182,23 +195,14 @@ type timerPulse struct {
 	Counted  int     `json:"counted"`
 	Shortest float64 `json:"shortest"`
 	DueIn    float64 `json:"dueIn"`
-}
-
-type askedPulse struct {
-	timers pending[timerPulse]
-	page   pending[pagePulse]
-}
-
-// askPulse asks for the timers first, since one that fires meanwhile may leave work that the page has not yet done.
-func (in *world) askPulse() askedPulse {
-	return askedPulse{invoke[timerPulse](in.session, invocation(in.timers, "pending")), send[pagePulse](in, "pulse")}
+	Fired    bool    `json:"fired"`
 }
 
 // AskAhead saves the first Pulse its round trip. The action's last input must have been delivered.
 func (w *Watch) AskAhead() {
-	w.asked = map[*world]askedPulse{}
+	w.asked = map[*world]pending[pagePulse]{}
 	for _, in := range w.worlds {
-		w.asked[in] = in.askPulse()
+		w.asked[in] = send[pagePulse](in, "pulse")
 	}
 }
 
@@ -208,9 +212,9 @@ func (w *Watch) askPage(ctx context.Context) (Pulse, error) {
 	for _, in := range slices.Clone(w.worlds) {
 		asked, ahead := w.asked[in]
 		if delete(w.asked, in); !ahead {
-			asked = in.askPulse()
+			asked = send[pagePulse](in, "pulse")
 		}
-		own, err := asked.page.wait(ctx)
+		own, err := asked.wait(ctx)
 		if errors.Is(err, ErrDocumentGone) {
 			w.worlds = slices.DeleteFunc(w.worlds, func(other *world) bool { return other == in })
 			pulse.Stirring = true
@@ -218,11 +222,11 @@ func (w *Watch) askPage(ctx context.Context) (Pulse, error) {
 		} else if err != nil {
 			return pulse, err
 		}
-		timers, err := asked.timers.wait(ctx)
-		if err == nil && (timers.Shortest >= 0 || own.Timers > timers.Counted) {
-			before := timers
+		timers := timerPulse{Shortest: -1}
+		if own.Timers > 0 {
 			timers, err = invoke[timerPulse](in.session, invocation(in.timers, "pending")).wait(ctx)
-			pulse.Stirring = pulse.Stirring || timers.Shortest != before.Shortest
+			// A timer that has fired since the page was asked may have left it work.
+			pulse.Stirring = pulse.Stirring || timers.Fired
 		}
 		if err == nil && timers.Shortest >= 0 && (pulse.Timer < 0 || milliseconds(timers.Shortest) < pulse.Timer) {
 			pulse.Timer, pulse.Due = milliseconds(timers.Shortest), milliseconds(timers.DueIn)

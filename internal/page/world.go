@@ -42,6 +42,9 @@ type world struct {
 	// These two are objects of the page's own world.
 	pageDocument, timers runtime.RemoteObjectID
 
+	queueing sync.Mutex
+	queued   [][]any
+
 	mu        sync.Mutex
 	ids       map[protocol.BackendNodeID]int32
 	listeners [2][]int32 // the ids last handed in: click, wheel
@@ -182,9 +185,21 @@ func invoke[R any](s *cdp.Session, params callParams) pending[R] {
 	return pending[R]{cdp.Send(s, protocol.Command[callParams, answer[R]]{Method: runtime.CallFunctionOn.Method}, params)}
 }
 
-// send calls a function of api.js without waiting.
+// send calls a function of api.js without waiting, after those that are queued.
 func send[R any](w *world, function string, args ...any) pending[R] {
+	w.queueing.Lock()
+	defer w.queueing.Unlock()
+	if len(w.queued) > 0 {
+		function, args, w.queued = "after", append([]any{w.queued, function}, args...), nil
+	}
 	return invoke[R](w.session, invocation(w.api, function, args...))
+}
+
+// queue has a call whose result is not needed go with the next one, as each message costs a third of a millisecond.
+func (w *world) queue(function string, args ...any) {
+	w.queueing.Lock()
+	defer w.queueing.Unlock()
+	w.queued = append(w.queued, append([]any{function}, args...))
 }
 
 // Ask calls a function of api.js on an element, whose id is its first argument.

@@ -14,6 +14,15 @@ import { isUnchanged } from './unchanged.js'
 import { capture } from './walk.js'
 
 export const api = {
+  /**
+   * Makes some calls whose results are not needed, and then one more.
+   * @this {Record<string, Function>} @param {[string, ...unknown[]][]} calls @param {string} last @param {unknown[]} args
+   */
+  after(calls, last, ...args) {
+    for (const [name, ...own] of calls) this[name](...own)
+    return this[last](...args)
+  },
+  ready() {},
   elementOf,
   adopt, adoptClosedRoots, countElements, countSearchable, possibleHosts, setListeners, capture, isUnchanged,
   aim, aimThrough, reveal, revealAlone, scrollBack, scrollPane, guardClick, guardText, endGuard,

@@ -11,6 +11,7 @@ export function timerWatch() {
   let undo = []
   let counted = 0
   let running = ''
+  let fired = false
   const clock = performance
   const page = /** @type {Record<string, any>} */ (window)
 
@@ -35,9 +36,11 @@ export function timerWatch() {
     if (typeof callback !== 'function' || loops[signature]) return original.apply(self, args)
     /** @this {unknown} @param {unknown[]} values */
     args[0] = function (...values) {
+      const own = timers[id]
       // An interval may be polling for something, so it counts for its first second.
-      if (repeats && timers[id] && clock.now() - began < 1000) timers[id].due = clock.now() + delay
+      if (repeats && own && clock.now() - began < 1000) own.due = clock.now() + delay
       else delete timers[id]
+      fired ||= Boolean(own)
       running = signature
       try {
         return callback.apply(this, values)
@@ -72,7 +75,7 @@ export function timerWatch() {
       wrap('clearTimeout', clear)
       wrap('clearInterval', clear)
     },
-    /** How many timers were set, the shortest delay of those that are left, and when the first of them is due. */
+    /** How many timers were set, the shortest delay of those that are left, when the first is due, and whether one has just fired. */
     pending() {
       let shortest = -1
       let dueIn = -1
@@ -81,7 +84,9 @@ export function timerWatch() {
         if (shortest < 0 || timers[id].delay < shortest) shortest = timers[id].delay
         if (dueIn < 0 || left < dueIn) dueIn = left > 0 ? left : 0
       }
-      return { counted, shortest, dueIn }
+      const result = { counted, shortest, dueIn, fired }
+      fired = false
+      return result
     },
   }
 }
