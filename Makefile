@@ -9,9 +9,9 @@ demo: browser
 test: browser
 	go test ./...
 
-# Rewrites the tests' expected output and docs/commands.md.
+# Rewrites the tests' expected output, docs/commands.md and SiFR's schema.
 update: browser
-	go test ./cmd/pagelens ./internal/cli -update
+	go test ./cmd/pagelens ./internal/cli ./internal/sifr -update
 
 lint: tools/node_modules
 	go tool -modfile=tools/go.mod golangci-lint run

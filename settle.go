@@ -63,7 +63,8 @@ func (s *step) settle(ctx context.Context) error {
 		glance := busy && stale && !s.watch.Navigated && time.Now().After(nextGlance) && len(s.passing) < 8
 		if glance || !busy && (stale || !calm || quiet) {
 			started := time.Now()
-			if err := s.captureAfter(ctx); err != nil {
+			// The watch sees what is added to a page without frames. Before "no change" all is searched anyway.
+			if err := s.captureAfter(ctx, !quiet && !pulse.Grown && !s.watch.Navigated && s.before != nil && !s.before.HasFrames()); err != nil {
 				return err
 			}
 			mutations, calm, nextGlance = pulse.Mutations, !busy, time.Now().Add(max(50*time.Millisecond, 3*time.Since(started)))
@@ -108,8 +109,10 @@ func (s *step) movedView() bool {
 	return s.comparison.scrolled() && (!s.scrolled || s.moved())
 }
 
-func (s *step) captureAfter(ctx context.Context) error {
-	after, err := s.page.capture(ctx, s.options.capture())
+func (s *step) captureAfter(ctx context.Context, sameRoots bool) error {
+	options := s.options.capture()
+	options.SameRoots = sameRoots
+	after, err := s.page.capture(ctx, options)
 	if err == nil {
 		s.comparison = compare(s.before, after)
 	}
@@ -126,7 +129,7 @@ func (s *step) giveUp(ctx context.Context) error {
 	if len(s.pending) == 0 && (s.pulse.Stirring || s.pulse.StillFor < quietSpell) && s.pulse.Mutations > 0 {
 		s.pending = []string{"the page is still changing"}
 	}
-	err := s.captureAfter(ctx)
+	err := s.captureAfter(ctx, false)
 	if errors.Is(err, context.DeadlineExceeded) && s.before != nil {
 		return &TimeoutError{"the page to answer after the input", "the input was sent, so do not repeat it; if the page hangs, `open` leaves it"}
 	}

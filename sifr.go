@@ -50,13 +50,7 @@ func (p *Page) SiFR(ctx context.Context, options ...Option) (*SiFR, error) {
 }
 
 // SiFRSchema returns the JSON Schema of SiFR.
-func SiFRSchema() (json.RawMessage, error) {
-	schema, err := sifr.Schema()
-	if err != nil {
-		return nil, err
-	}
-	return json.MarshalIndent(schema, "", "  ")
-}
+func SiFRSchema() json.RawMessage { return json.RawMessage(sifr.Schema) }
 
 // Selector returns CSS that matches an element alone. It prefers what survives a redesign: a test id, a stable
 // id, a name or a role, before a class or a position. ">>>" in it steps into a shadow root or a frame.

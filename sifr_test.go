@@ -26,7 +26,7 @@ func TestSiFRKeepsItsPromises(t *testing.T) {
 	defer browser.Close()
 	page := must(browser.Open(ctx, server.URL))
 	var schema jsonschema.Schema
-	if err := json.Unmarshal(must(pagelens.SiFRSchema()), &schema); err != nil {
+	if err := json.Unmarshal(pagelens.SiFRSchema(), &schema); err != nil {
 		t.Fatal(err)
 	}
 	validator := must(schema.Resolve(nil))

@@ -148,7 +148,7 @@ func (p *Page) Wait(ctx context.Context, condition Condition, options ...Option)
 			err = p.tab().AwaitParsed(ctx)
 		}
 		if err == nil {
-			err = s.captureAfter(ctx)
+			err = s.captureAfter(ctx, false)
 		}
 		if err != nil {
 			return nil, err

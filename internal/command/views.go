@@ -194,6 +194,5 @@ func schema(_ context.Context, _ *Call, args *schemaArgs) (Result, error) {
 	if _, err := oneOf("a format with a schema", args.Format, "sifr"); err != nil {
 		return Result{}, err
 	}
-	text, err := pagelens.SiFRSchema()
-	return result(string(text), text), err
+	return result(strings.TrimSpace(string(pagelens.SiFRSchema())), pagelens.SiFRSchema()), nil
 }

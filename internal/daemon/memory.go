@@ -3,18 +3,17 @@ package daemon
 import (
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 )
 
 // memoryLimit is what the heap keeps to, since a daemon runs for hours and many may run at once.
-const memoryLimit = 28 << 20
+const memoryLimit = 26 << 20
 
 // tuneMemory sets the limit anew after each collection: a page too large for it must not make them endless.
 func tuneMemory() {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
 	limit := int64(memoryLimit)
-	if size := int64(live[0].Value.Uint64()); size > limit*9/10 {
+	if size := int64(stats.HeapAlloc); size > limit {
 		limit = 2 * size
 	}
 	debug.SetMemoryLimit(limit)

@@ -21,6 +21,8 @@ type CaptureOptions struct {
 	Classes bool   `json:"classes,omitzero"`
 	Query   *Query `json:"query,omitzero"`
 	Screen  []int  `json:"screen,omitzero"`
+	// SameRoots says that no shadow root can have come since the last capture, so that none need be looked for.
+	SameRoots bool `json:"-"`
 	// Reuse accepts the last capture if the page has not changed since. It is not for what a caller is shown.
 	Reuse bool `json:"-"`
 }
@@ -143,7 +145,7 @@ func (t *Tab) captureInner(ctx context.Context, outer *world, f *frame, options 
 
 func (t *Tab) walk(ctx context.Context, w *world, options CaptureOptions) (string, error) {
 	listeners := w.askListeners()
-	if w.process.root == w.frame {
+	if w.process.root == w.frame && !options.SameRoots {
 		defer w.process.discardSearch()
 		if err := t.findClosedRoots(ctx, w); err != nil {
 			return "", err

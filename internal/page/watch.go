@@ -38,6 +38,8 @@ type Pulse struct {
 	// Mutations counts the changes to the DOM, which has been still for StillFor.
 	Mutations int
 	StillFor  time.Duration
+	// Grown says that elements or shadow roots have been added.
+	Grown bool
 	// Told says that there is an event, a new tab or a file chooser to report.
 	Told     bool
 	Sent     []string
@@ -102,12 +104,12 @@ func (t *Tab) WatchAll() *Watch {
 }
 
 func (w *Watch) follow(ctx context.Context, in *world) {
-	if in.timers == "" {
+	if in.hooks == "" {
 		// Where this fails, the page's timers are of unknown length.
-		made, _ := invoke[any](in.session, callParams{Function: "() => " + timersScript(), Object: in.pageDocument}).reply.Wait(ctx)
-		in.timers = made.Result.ObjectID
+		made, _ := invoke[any](in.session, callParams{Function: "() => " + hooksScript(), Object: in.pageDocument}).reply.Wait(ctx)
+		in.hooks = made.Result.ObjectID
 	}
-	invoke[any](in.session, invocation(in.timers, "start"))
+	invoke[any](in.session, invocation(in.hooks, "start"))
 	in.queue("beginWatch")
 	w.interceptChooser(in, true)
 	w.worlds = append(w.worlds, in)
@@ -125,7 +127,7 @@ func (w *Watch) interceptChooser(in *world, intercept bool) {
 func (w *Watch) End() {
 	for _, in := range w.worlds {
 		send[any](in, "endWatch")
-		invoke[any](in.session, invocation(in.timers, "stop"))
+		invoke[any](in.session, invocation(in.hooks, "stop"))
 		w.interceptChooser(in, false)
 	}
 	w.worlds = nil
@@ -183,6 +185,7 @@ type pagePulse struct {
 	Timers    int     `json:"timers"`
 	Changing  bool    `json:"changing"`
 	Drawing   bool    `json:"drawing"`
+	Grown     bool    `json:"grown"`
 	Animating bool    `json:"animating"`
 	Restyled  []int32 `json:"restyled"`
 	Invalid   []struct {
@@ -224,7 +227,7 @@ func (w *Watch) askPage(ctx context.Context) (Pulse, error) {
 		}
 		timers := timerPulse{Shortest: -1}
 		if own.Timers > 0 {
-			timers, err = invoke[timerPulse](in.session, invocation(in.timers, "pending")).wait(ctx)
+			timers, err = invoke[timerPulse](in.session, invocation(in.hooks, "pending")).wait(ctx)
 			// A timer that has fired since the page was asked may have left it work.
 			pulse.Stirring = pulse.Stirring || timers.Fired
 		}
@@ -232,6 +235,7 @@ func (w *Watch) askPage(ctx context.Context) (Pulse, error) {
 			pulse.Timer, pulse.Due = milliseconds(timers.Shortest), milliseconds(timers.DueIn)
 		}
 		pulse.Unknown = pulse.Unknown || own.Timers > timers.Counted
+		pulse.Grown = pulse.Grown || own.Grown || in.hooks == ""
 		pulse.Mutations += own.Mutations
 		pulse.StillFor = min(pulse.StillFor, milliseconds(own.StillFor))
 		pulse.Stirring = pulse.Stirring || own.Changing || own.Drawing && own.StillFor < 60

@@ -40,7 +40,7 @@ type world struct {
 	context  runtime.ExecutionContextID
 	api      runtime.RemoteObjectID
 	// These two are objects of the page's own world.
-	pageDocument, timers runtime.RemoteObjectID
+	pageDocument, hooks runtime.RemoteObjectID
 
 	queueing sync.Mutex
 	queued   [][]any

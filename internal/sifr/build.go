@@ -188,23 +188,23 @@ func actionsOf(n *snapshot.Node) (can []Action) {
 	switch {
 	case n.Class != snapshot.Control:
 	case n.Type == "file":
-		can = []Action{"uploadable"}
+		can = []Action{Uploadable}
 	case n.Role == "combobox" && n.Tag == "input":
-		can = []Action{"fillable", "selectable"}
+		can = []Action{Fillable, Selectable}
 	case n.Role == "combobox":
-		can = []Action{"selectable"}
+		can = []Action{Selectable}
 	case n.IsToggle():
-		can = []Action{"checkable"}
+		can = []Action{Checkable}
 	case n.IsField():
-		can = []Action{"fillable"}
+		can = []Action{Fillable}
 	default:
-		can = []Action{"clickable"}
+		can = []Action{Clickable}
 	}
 	if n.IsDraggable() {
-		can = append(can, "draggable")
+		can = append(can, Draggable)
 	}
 	if n.Scroll != nil {
-		can = append(can, "scrollable")
+		can = append(can, Scrollable)
 	}
 	return can
 }

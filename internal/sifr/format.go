@@ -3,11 +3,9 @@
 package sifr
 
 import (
-	"fmt"
-	"reflect"
+	_ "embed"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
-	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/pagelens/pagelens/internal/snapshot"
 )
@@ -73,7 +71,16 @@ const (
 // Action is something that can be done with an element.
 type Action string
 
-var actions = []any{"clickable", "fillable", "selectable", "checkable", "uploadable", "draggable", "scrollable"}
+// The actions.
+const (
+	Clickable  Action = "clickable"
+	Fillable   Action = "fillable"
+	Selectable Action = "selectable"
+	Checkable  Action = "checkable"
+	Uploadable Action = "uploadable"
+	Draggable  Action = "draggable"
+	Scrollable Action = "scrollable"
+)
 
 // Element is something on the page.
 type Element struct {
@@ -151,35 +158,8 @@ func (entries Entries[T]) MarshalJSON() ([]byte, error) {
 
 func encode(value any) ([]byte, error) { return jsonv2.Marshal(value, jsonv2.AllowInvalidUTF8(true)) }
 
-// Schema returns the JSON Schema of a Document, generated from its type.
-func Schema() (*jsonschema.Schema, error) {
-	options := &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[Salience](): {Type: "string", Enum: []any{High, Med, Low}},
-		reflect.TypeFor[Action]():   {Type: "string", Enum: actions},
-	}}
-	for _, object := range []struct {
-		entries, as reflect.Type
-		byID        bool
-	}{
-		{reflect.TypeFor[Entries[Cluster]](), reflect.TypeFor[map[string]Cluster](), false},
-		{reflect.TypeFor[Entries[Element]](), reflect.TypeFor[map[string]Element](), true},
-		{reflect.TypeFor[Entries[Relations]](), reflect.TypeFor[map[string]Relations](), true},
-	} {
-		schema, err := jsonschema.ForType(object.as, options)
-		if err != nil {
-			return nil, err
-		}
-		if object.byID {
-			schema.PropertyNames = &jsonschema.Schema{Type: "string", Pattern: "^[a-z]{3}[0-9]{3,}$"}
-		}
-		options.TypeSchemas[object.entries] = schema
-	}
-	schema, err := jsonschema.For[Document](options)
-	if err != nil {
-		return nil, err
-	}
-	// Validators take this draft without any set-up.
-	schema.Schema, schema.ID, schema.Title = "http://json-schema.org/draft-07/schema#", fmt.Sprint("urn:pagelens:sifr:", Version), "SiFR"
-	schema.Properties["version"].Const = new(any(Version))
-	return schema, nil
-}
+// Schema is the JSON Schema of a Document. `make update` generates it from the types above: the library that
+// does so would slow every start of the CLI.
+//
+//go:embed schema.json
+var Schema string

@@ -93,6 +93,9 @@ func (d *Document) Documents() (documents []int32, whole bool) {
 	return documents, whole
 }
 
+// HasFrames reports whether a frame can be seen in it.
+func (d *Document) HasFrames() bool { return len(d.frames[d.Root.Key.Document].Frames) > 0 }
+
 // Viewport is the part of the page that is on screen.
 func (d *Document) Viewport() Box { return Box{Width: d.Width, Height: d.Height} }
 

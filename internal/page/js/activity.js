@@ -42,6 +42,7 @@ export function beginWatch() {
     const note = (/** @type {Event} */ event) => watch.invalid.push(/** @type {HTMLInputElement} */ (event.target))
     root.addEventListener('invalid', note, { capture: true, signal: watch.listeners.signal })
   }
+  addEventListener('pagelens-root', () => (effects.grown = true), { signal: watch.listeners.signal })
   watchEffects(true)
 }
 
@@ -51,14 +52,17 @@ export function endWatch() {
   watchEffects(false)
 }
 
+/** @type {MessageChannel | undefined} */
+let channel
+
 /** Resolves after the tasks that are queued now, React's among them. */
 function queuedTasks() {
-  const { port1, port2 } = new MessageChannel()
+  const { port1, port2 } = (channel ??= new MessageChannel())
   return new Promise(resolve => {
     port1.addEventListener('message', resolve, { once: true })
     port1.start()
     port2.postMessage(0)
-  }).then(() => port1.close())
+  })
 }
 
 /** Resolves once the next frame has been drawn. A frame that is out of view draws none. */
@@ -98,6 +102,7 @@ export async function pulse() {
     stillFor: performance.now() - effects.last,
     timers: nextTimerId() - ++watch.timer,
     changing: effects.count > before,
+    grown: effects.grown,
     drawing: watch.drawing,
     animating: animations().some(movesContent),
     restyled: restyledIds(),

@@ -100,18 +100,18 @@ function structureField(element, tag, role) {
 }
 
 /**
- * The name of a link or button that holds nothing but text, as most do.
- * @param {Element} element @param {DOMRect} [inlineBox]
+ * The text of a link or button that holds nothing else, as most do, with a space at an end that has any.
+ * @param {Element} element @param {CSSStyleDeclaration} style @param {DOMRect} box
  */
-export function soleText(element, inlineBox) {
+export function soleText(element, style, box) {
   const only = element.firstChild
   if (!only || only.nodeType !== 3 || only.nextSibling) return ''
-  const text = /** @type {Text} */ (only).data
-  if (/^\s|\s$/.test(text)) return ''
-  // Asking for generated text is slow, and there is no room for any if the element is just as wide as its own.
-  const filled = inlineBox && inlineBox.height < 30 && contentBox(element).width === inlineBox.width
+  // Asking for generated text is slow, and there is no room for any if the element is no wider than its own.
+  const spare = box.height < 50 ? box.width - contentBox(only).width : Infinity
+  const filled = spare < 1 || spare - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight) < 3
   if (!filled && (generatedText(element, '::before') || generatedText(element, '::after'))) return ''
-  return text.replace(/\s+/g, ' ').replace(ICON_GLYPHS, '')
+  const text = /** @type {Text} */ (only).data.replace(ICON_GLYPHS, '').replace(/\s+/g, ' ')
+  return text === ' ' ? '' : text
 }
 
 /** Where a frame's document starts, its scale, and the part of it in view. @param {HTMLElement} frame @param {import('./area.js').Rect} shown */

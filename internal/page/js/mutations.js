@@ -31,6 +31,8 @@ export const effects = {
   watching: false,
   count: 0,
   last: 0,
+  /** Elements or shadow roots have been added, by anyone. */
+  grown: false,
   /** The elements whose class or style was set, with the attribute's value before. @type {Map<Element, [string, string | null]>} */
   restyled: new Map(),
 }
@@ -50,7 +52,7 @@ export function watchEffects(watching) {
     promoteEvenBeats()
   }
   pause += watching === effects.watching ? 2 : 1
-  Object.assign(effects, { watching, count: 0, last: performance.now() })
+  Object.assign(effects, { watching, grown: false, count: 0, last: performance.now() })
 }
 
 export function flushMutations() {
@@ -67,7 +69,8 @@ export function mutationCount() {
 function noteMutations(records) {
   const now = performance.now()
   mutations += records.length
-  for (const { target, attributeName, oldValue } of records) {
+  for (const { target, attributeName, oldValue, addedNodes } of records) {
+    effects.grown ||= effects.watching && [...addedNodes].some(node => node.nodeType === 1)
     const element = target instanceof Element ? target : target instanceof ShadowRoot ? target.host : target.parentElement
     if (!element || attributeName === 'data-pagelens-ref') continue
     const rhythm = noteBeat(element, now, !attributeName)

@@ -189,7 +189,8 @@ class Walk {
       if (drawing) visit.flags |= overlaps(visit.box, visit.area.screen) ? FLAG.onScreen : 0
       else if (!this.place(visit, visit.box, boxless)) return undefined
       const simple = !annotated && (role === 'link' || tag === 'button') && visit.painted && overlaps(visit.box, visit.area.reach)
-      visit.plainName = simple ? soleText(element, boxless ? visit.box : undefined) : ''
+      visit.plainName = simple ? soleText(element, style, visit.box) : ''
+      if (visit.plainName.startsWith(' ')) this.gap |= FLAG.spaceBefore
     } else if (context.flow !== context.absolute && style.position !== 'static') {
       visit.inner = { ...visit.inner, absolute: context.flow }
     }
@@ -280,7 +281,7 @@ class Walk {
     const isControl = CONTROL_ROLES.has(role)
     if (this.needsLine(visit, box, isControl)) {
       let fields = visit.fields
-      if (isControl) fields += this.describer.control(element, tag, role, visit.plainName, visit.inner.states)
+      if (isControl) fields += this.describer.control(element, tag, role, visit.plainName.trim(), visit.inner.states)
       else if (visit.notable) fields += this.describer.other(element, tag, role, (flags & ACTS) !== 0, children)
       if (this.classes || (children > 1 && !isControl)) fields += this.describer.shape(element)
       if (role === 'iframe') fields += frameField(/** @type {HTMLElement} */ (element), intersection(box, area.screen))
@@ -289,6 +290,7 @@ class Walk {
       if (tag === 'img' && element.hasAttribute('usemap')) written += this.writeMap(visit)
     }
     if (!(flags & FLAG.inline)) this.gap |= FLAG.breakBefore
+    else if (visit.plainName.endsWith(' ')) this.gap |= FLAG.spaceBefore
     return written
   }
 

@@ -1,7 +1,7 @@
-// Runs in the page's own world, and only while an action settles: it learns the delays of the timers that the
-// action sets, which no other world can see. The page may have replaced any built-in, so it uses few.
+// Runs in the page's own world, and only while an action settles: it learns what no other world can see: the
+// delays of the timers that the action sets, and whether it makes a shadow root. The page may have replaced any built-in, so it uses few.
 
-export function timerWatch() {
+export function actionHooks() {
   /** @typedef {{due: number, delay: number}} Timer */
   /** @type {Record<number, Timer>} */
   let timers = {}
@@ -13,10 +13,9 @@ export function timerWatch() {
   let running = ''
   let fired = false
   const clock = performance
-  const page = /** @type {Record<string, any>} */ (window)
 
-  /** @param {string} name @param {(original: Function, self: unknown, args: any[]) => unknown} apply */
-  function wrap(name, apply) {
+  /** @param {string} name @param {(original: Function, self: unknown, args: any[]) => unknown} apply @param {Record<string, any>} page */
+  function wrap(name, apply, page = window) {
     const original = page[name]
     const wrapper = new Proxy(original, { apply: (_, self, args) => (undo.length ? apply(original, self, args) : original.apply(self, args)) })
     page[name] = wrapper
@@ -59,6 +58,12 @@ export function timerWatch() {
     return original.apply(self, args)
   }
 
+  /** @param {Function} original @param {unknown} self @param {any[]} args */
+  function announceRoot(original, self, args) {
+    dispatchEvent(new Event('pagelens-root'))
+    return original.apply(self, args)
+  }
+
   function stop() {
     for (let index = 0; index < undo.length; index++) undo[index]()
     undo = []
@@ -74,6 +79,7 @@ export function timerWatch() {
       wrap('setInterval', (original, self, args) => set(original, self, args, true))
       wrap('clearTimeout', clear)
       wrap('clearInterval', clear)
+      wrap('attachShadow', announceRoot, Element.prototype)
     },
     /** How many timers were set, the shortest delay of those that are left, when the first is due, and whether one has just fired. */
     pending() {
