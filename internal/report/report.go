@@ -14,8 +14,8 @@ import (
 	"github.com/pagelens/pagelens/internal/snapshot"
 )
 
-// The template has no script, and its policy allows none. html/template would double the size of the CLI's
-// code, and slow its every start.
+// The template has no script, and its policy allows none. html/template would add to
+// every start of the CLI.
 //
 //go:embed report.html
 var template string
