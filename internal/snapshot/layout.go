@@ -372,9 +372,8 @@ func (a *arranger) dropIdleHeadings() {
 		if at.node.Class == Control {
 			next = at.node
 		}
-		if at.node.IsLink() && !a.doc.hasLookalike(at.node) {
-			needed = max(needed, 3) // it speaks for itself, and only the main sections say more
-		} else if at.node.Class == Control {
+		// A link whose name is its own needs none.
+		if at.node.Class == Control && (!at.node.IsLink() || a.doc.hasLookalike(at.node)) {
 			needed = 7
 		} else if level > 0 {
 			needed = min(needed, level)
@@ -392,9 +391,9 @@ func (a *arranger) addContexts() {
 	var told *Node // the last item whose name is its own
 	for index, at := range a.atoms {
 		n := at.node
-		if at.is(plain) || !d.hasLookalike(n) {
+		if at.is(plain) || d.isTelling(n) {
 			told = n
-		} else if s, ok := d.record(n); ok && !a.identifies(s, told, index) {
+		} else if s, ok := d.record(n); ok && d.hasLookalike(n) && !a.identifies(s, told, index) {
 			if contexts[n.twinKey()] == nil {
 				contexts[n.twinKey()] = d.contexts(d.Twins(n))
 			}
@@ -430,7 +429,7 @@ func (a *arranger) identifies(record span, told *Node, index int) bool {
 		if later.sep == newLine || !holds(later.node) {
 			break
 		}
-		if !a.doc.hasLookalike(later.node) {
+		if a.doc.isTelling(later.node) {
 			return true
 		}
 	}

@@ -41,6 +41,9 @@ func (d *Document) hasLookalike(n *Node) bool {
 	return n.Class == Control && slices.ContainsFunc(d.Twins(n), func(twin *Node) bool { return !twin.SameAs(n) })
 }
 
+// isTelling reports whether an item says which row or card it is in. A link that many of them have does not.
+func (d *Document) isTelling(n *Node) bool { return !d.hasLookalike(n) && len(d.Twins(n)) <= 3 }
+
 // SameAs reports whether two nodes are one, or are links to one place.
 func (n *Node) SameAs(other *Node) bool {
 	return n == other || n.destination != 0 && n.destination == other.destination && n.Key.Document == other.Key.Document
@@ -193,7 +196,7 @@ func (d *Document) contexts(controls []*Node) map[*Node]string {
 	found := make(map[*Node]string, len(pieces))
 	for n, own := range pieces {
 		best := slices.MinFunc(own, func(a, b *Node) int { return rank(a) - rank(b) })
-		found[n] = Shorten(OneLine(best.Name), 40)
+		found[n] = Shorten(OneLine(best.Name), 32)
 		// A number alone means little: "Joanna Berg 17" says more than "17".
 		if first := slices.IndexFunc(own, func(piece *Node) bool { return hasLetter(piece.Name) }); first >= 0 && !hasLetter(best.Name) {
 			found[n] = Shorten(OneLine(own[first].Name), 30) + " " + found[n]
