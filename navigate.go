@@ -108,6 +108,9 @@ func (p *Page) load(ctx context.Context, verdict string, o *options, navigate fu
 	}
 	defer leave()
 	p.tab().DropFailures()
+	if p.settled = nil; p.viewed != nil {
+		p.viewed = p.viewed.Memento()
+	}
 	// Within one document a navigation may change little, but the caller has asked for a page.
 	s := &step{action: action{verdict: verdict}, page: p, options: o, watch: p.tab().WatchLoad()}
 	return s.finish(ctx, navigate(ctx))

@@ -82,11 +82,11 @@ func onPage[R any](ctx context.Context, p *Page, run func(context.Context) (R, e
 
 // capture returns the page as it is now, and keeps the refs in step with it.
 func (p *Page) capture(ctx context.Context, options page.CaptureOptions) (*snapshot.Document, error) {
+	p.refs.Forget(p.tab().TakeGoneDocuments())
 	doc, err := p.tab().Capture(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	p.refs.Forget(p.tab().TakeGoneDocuments())
 	p.refs.Follow(doc)
 	doc.URL = p.withoutSecrets(doc.URL)
 	return doc, nil

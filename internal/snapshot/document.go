@@ -27,6 +27,7 @@ type Document struct {
 	twins  map[twinKey][]*Node
 	prints map[*Node]*fingerprint
 	whole  *layout
+	chrome map[uint64]bool
 }
 
 // Build makes the tree of a page from its facts. With markup, emphasis and inline code keep their nodes.

@@ -19,8 +19,6 @@ type Options struct {
 	Scope                             Scope
 	// LastPage is the page before a navigation. A header, menu or footer that is the same as there is folded.
 	LastPage *Document
-
-	chrome map[uint64]bool
 }
 
 // BudgetError says that a budget does not hold even the header and one fold.
@@ -176,15 +174,25 @@ func (o *Options) repeated(l *layout, index int32) bool {
 	if o.LastPage == nil || !n.IsChrome() || n.Leaves < 4 {
 		return false
 	}
-	if o.chrome == nil {
-		o.chrome = map[uint64]bool{}
-		for _, old := range o.LastPage.Nodes {
-			if old.IsChrome() {
-				o.chrome[o.LastPage.digest(old)] = true
+	return o.LastPage.chromeDigests()[l.doc.digest(n)]
+}
+
+func (d *Document) chromeDigests() map[uint64]bool {
+	if d.chrome == nil {
+		d.chrome = map[uint64]bool{}
+		for _, n := range d.Nodes {
+			if n.IsChrome() {
+				d.chrome[d.digest(n)] = true
 			}
 		}
 	}
-	return o.chrome[l.doc.digest(n)]
+	return d.chrome
+}
+
+// Memento returns an empty document that can still serve as a LastPage, so that a large tree need not be kept
+// while the next page is captured.
+func (d *Document) Memento() *Document {
+	return &Document{Root: Unseen(Key{}), chrome: d.chromeDigests()}
 }
 
 func (d *Document) digest(region *Node) (sum uint64) {
