@@ -40,7 +40,7 @@ func (p *Page) Find(ctx context.Context, target Target, options ...Option) (*Fou
 		room := o.limit() - 20
 		for _, n := range nodes {
 			// A row or a small card is shown whole, with the controls that act on the match.
-			row := n.Closest(isRecord)
+			row := n.Closest((*snapshot.Node).IsEntry)
 			if row != nil && row.Leaves > 16 {
 				row = nil
 			}

@@ -106,7 +106,7 @@ func (p *Page) locateAll(ctx context.Context, t Target, s search) (*located, err
 	}
 	// "Desk lamp" means that row, although there is a "Desk lamp shade" too.
 	if whole := found.doc.Find(t.in.seen); t.in.seen.Text != "" && len(whole) > 0 {
-		if near := found.doc.Near(found.nodes, whole); len(near) > 0 || len(whole) == len(anchors) || whole[0].Closest(isRecord) != nil {
+		if near := found.doc.Near(found.nodes, whole); len(near) > 0 || len(whole) == len(anchors) || whole[0].Closest((*snapshot.Node).IsEntry) != nil {
 			found.nodes = near
 			return found, nil
 		}
@@ -114,8 +114,6 @@ func (p *Page) locateAll(ctx context.Context, t Target, s search) (*located, err
 	found.nodes = found.doc.Near(found.nodes, anchors)
 	return found, nil
 }
-
-func isRecord(n *snapshot.Node) bool { return n.Is(snapshot.Record) && n.Leaves > 1 }
 
 func (p *Page) match(ctx context.Context, doc *snapshot.Document, t Target, s search) (*located, error) {
 	found := &located{doc: doc, special: s.capture.Query != nil}

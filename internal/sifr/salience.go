@@ -19,7 +19,7 @@ type candidate struct {
 
 // isRepeated reports whether it is a row or card. A field with its label is neither.
 func isRepeated(n *snapshot.Node) bool {
-	return n.Is(snapshot.Record) && n.Leaves > 1 && (n.Role != "" || n.Leaves > 3 || !slices.ContainsFunc(n.Children, (*snapshot.Node).IsField))
+	return n.IsEntry() && (n.Role != "" || n.Leaves > 3 || !slices.ContainsFunc(n.Children, (*snapshot.Node).IsField))
 }
 
 // hasOwnText reports whether words stand directly in a block.

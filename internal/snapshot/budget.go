@@ -153,7 +153,7 @@ func (p *plan) pieceOnScreen(at *atom) bool {
 func (p *plan) showScreen() {
 	seen := p.onScreen()
 	p.showEach(func(_ int, at *atom) bool {
-		return !p.doc.Behind(at.node) && at.node.Closest(isNotice) != nil && at.node.Box.Y > -p.doc.Height && at.node.Box.Y < 3*p.doc.Height
+		return !p.doc.Behind(at.node) && at.node.Closest((*Node).IsNotice) != nil && at.node.Box.Y > -p.doc.Height && at.node.Box.Y < 3*p.doc.Height
 	})
 	p.showEach(func(index int, at *atom) bool {
 		return seen[index] && (at.piece < 0 || !at.is(plain) && at.node.Class != Image)

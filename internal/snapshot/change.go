@@ -20,10 +20,12 @@ func (d *Diff) Render(refs *Refs, o Options) (*View, error) {
 	for index := range marked.atoms {
 		at := &marked.atoms[index]
 		keep[index] = at.mark != 0 && (!o.Interactive || !at.is(plain))
-		at.form &^= bare * boolForm(at.mark == '~')
+		if at.mark == '~' {
+			at.form &^= bare
+		}
 		// Text that changes in an alert, or options in a select, mean little without it.
 		if holder := at.parent; keep[index] && holder >= 0 && at.is(plain) && !keep[holder] {
-			if n := marked.atoms[holder].node; isNotice(n) || n.Class == Control {
+			if n := marked.atoms[holder].node; n.IsNotice() || n.Class == Control {
 				keep[holder], marked.atoms[holder].mark = true, at.mark
 			}
 		}
@@ -38,13 +40,6 @@ func (d *Diff) Render(refs *Refs, o Options) (*View, error) {
 	doc.Modal = false
 	changed.doc = &doc
 	return changed.render(head, refs, &o)
-}
-
-func boolForm(set bool) form {
-	if set {
-		return 1
-	}
-	return 0
 }
 
 // markLine copies the marks of a line. A row or card is shown whole, and so is a ref whose meaning has changed.
@@ -142,7 +137,7 @@ func Passing(before, between, after *Document) []*Node {
 		if came.marks[index] == 0 || !gone || n.Class != Text || !HasWord(n.Name) || n.Is(option) {
 			continue
 		}
-		if notice := n.Closest(isNotice); notice != nil {
+		if notice := n.Closest((*Node).IsNotice); notice != nil {
 			n = notice
 		}
 		if !slices.Contains(passing, n) {
@@ -151,6 +146,3 @@ func Passing(before, between, after *Document) []*Node {
 	}
 	return passing
 }
-
-// IsNotice reports whether it is an alert, a status or a field's error.
-func (n *Node) IsNotice() bool { return isNotice(n) }

@@ -24,10 +24,11 @@ type Document struct {
 	frames  map[int32]*Facts
 	removed []Key
 	// Derived when first needed.
-	twins  map[twinKey][]*Node
-	prints map[*Node]*fingerprint
-	whole  *layout
-	chrome map[uint64]bool
+	twins          map[twinKey][]*Node
+	prints         map[*Node]*fingerprint
+	whole          *layout
+	chrome         map[uint64]bool
+	contextsByName map[twinKey]map[*Node]string
 }
 
 // Build makes the tree of a page from its facts. With markup, emphasis and inline code keep their nodes.

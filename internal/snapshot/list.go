@@ -15,7 +15,6 @@ func RenderList(d *Document, refs *Refs, o Options) *View {
 	}
 	o.URLs = true
 	v := &View{layout: &layout{doc: d}, options: &o}
-	contexts := map[twinKey]map[*Node]string{}
 	text := []byte(head)
 	for _, n := range d.Within(scope.Node) {
 		if n.Class != Control || n.Is(Redundant) || !scope.Holds(n) {
@@ -27,10 +26,7 @@ func RenderList(d *Document, refs *Refs, o Options) *View {
 		text = appendListed(fmt.Appendf(text, "[%d] ", v.parts[index].number), n, &o)
 		// A link's target tells it from the others of its name.
 		if n.Href == "" && d.hasLookalike(n) {
-			if contexts[n.twinKey()] == nil {
-				contexts[n.twinKey()] = d.contexts(d.Twins(n))
-			}
-			if context := contexts[n.twinKey()][n]; context != "" {
+			if context := d.Context(n); context != "" {
 				text = appendQuoted(append(text, " in "...), context)
 			}
 		}

@@ -131,7 +131,7 @@ func (d *Document) Near(candidates, anchors []*Node) []*Node {
 				break
 			}
 			// The entry has no such control, and that of the next one must not stand in for it.
-			if around.Is(Record) && around.Leaves > 1 && !slices.ContainsFunc(candidates, func(n *Node) bool { return d.sharesRecord(n, anchor) }) {
+			if around.IsEntry() && !slices.ContainsFunc(candidates, func(n *Node) bool { return d.sharesRecord(n, anchor) }) {
 				break
 			}
 		}
@@ -174,7 +174,7 @@ func (d *Document) underAnchor(inside []*Node, anchor, block *Node) []*Node {
 		if d.sharesRecord(n, anchor) {
 			return false
 		}
-		own := n.Closest(func(at *Node) bool { return at.Is(Record) && at.Leaves > 1 && !at.Holds(anchor) })
+		own := n.Closest(func(at *Node) bool { return at.IsEntry() && !at.Holds(anchor) })
 		caption := anchor.Closest(func(at *Node) bool { return at.Tag == "legend" || at.Tag == "caption" })
 		return caption == nil && (own != nil || len(d.Twins(n)) > 1 || block.Tag == "body" || block.Tag == "html")
 	})

@@ -207,6 +207,15 @@ func (n *Node) IsToggle() bool {
 	return n.States.Has(Checked | Pressed)
 }
 
+// IsNotice reports whether it is an alert or a field's error, which the use of controls depends on.
+func (n *Node) IsNotice() bool {
+	notice := n.Is(errorNote) && n.Controls == 0 || n.Role == "alert" || n.Role == "status"
+	return notice && n.Leaves > 0 && n.Leaves <= 8
+}
+
+// IsEntry reports whether it is a row, list item or card that holds several things.
+func (n *Node) IsEntry() bool { return n.Is(Record) && n.Leaves > 1 }
+
 // IsFrame reports whether it shows another document.
 func (n *Node) IsFrame() bool { return n.Role == "iframe" }
 

@@ -165,7 +165,16 @@ func (d *Document) describes(s span, control *Node) (found bool) {
 
 // Context is the text that tells a control from the others of its name, or "" if there is none.
 func (d *Document) Context(n *Node) string {
-	return d.contexts(append(slices.Clip(d.Twins(n)), n))[n]
+	if n.Is(Redundant) { // and so not among its twins
+		return d.contexts(append(slices.Clip(d.Twins(n)), n))[n]
+	}
+	if d.contextsByName == nil {
+		d.contextsByName = map[twinKey]map[*Node]string{}
+	}
+	if d.contextsByName[n.twinKey()] == nil {
+		d.contextsByName[n.twinKey()] = d.contexts(d.Twins(n))
+	}
+	return d.contextsByName[n.twinKey()][n]
 }
 
 // contexts picks for each control the piece of its record that the fewest of the others share.

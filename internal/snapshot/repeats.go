@@ -42,7 +42,7 @@ func (d *Document) dropRepeats() {
 		if previous = n; n.destination != 0 {
 			// A card's picture and its title may have a button between them.
 			for _, earlier := range links[max(0, len(links)-2):] {
-				if earlier.Closest(isRecord) == n.Closest(isRecord) && n.Index-earlier.Index < 30 && repeats(earlier, n) {
+				if earlier.Closest((*Node).IsEntry) == n.Closest((*Node).IsEntry) && n.Index-earlier.Index < 30 && repeats(earlier, n) {
 					earlier.Flags |= Redundant
 				}
 			}
@@ -50,8 +50,6 @@ func (d *Document) dropRepeats() {
 		}
 	}
 }
-
-func isRecord(n *Node) bool { return n.Is(Record) && n.Leaves > 1 }
 
 func (d *Document) dropSaidBy(named, label *Node) {
 	for n := range d.Items(label) {
