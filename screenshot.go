@@ -43,7 +43,8 @@ func (p *Page) Screenshot(ctx context.Context, options ...Option) (*Screenshot, 
 			}
 			if visibleBox(n) != n.Box {
 				// It is in a pane that must scroll to it.
-				defer func() { _ = page.Tell(ctx, p.tab(), n.Key.Document, "scrollBack") }() // the picture is taken by then
+				document := n.Key.Document
+				defer func() { _ = page.Tell(ctx, p.tab(), document, "scrollBack") }() // the picture is taken by then
 				if doc, n, err = p.revealed(ctx, n); err != nil {
 					return nil, err
 				}
