@@ -239,6 +239,28 @@ func (e *GoneError) Hint() string {
 	return "`open` a page to start again"
 }
 
+// DeniedError says that the user's settings, or the system, do not allow something.
+type DeniedError struct{ Reason, Advice string }
+
+func (e *DeniedError) Error() string { return e.Reason }
+
+// Code is "denied".
+func (e *DeniedError) Code() string { return "denied" }
+
+// Hint says who can allow it, and how.
+func (e *DeniedError) Hint() string { return e.Advice }
+
+// LimitError says that something is larger, or takes more steps, than pagelens allows.
+type LimitError struct{ Reason, Advice string }
+
+func (e *LimitError) Error() string { return e.Reason }
+
+// Code is "limit".
+func (e *LimitError) Code() string { return "limit" }
+
+// Hint says how to stay within the limit.
+func (e *LimitError) Hint() string { return e.Advice }
+
 // UsageError says that an argument is wrong, whatever the page.
 type UsageError struct{ Reason, Advice string }
 

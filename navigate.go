@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -48,6 +49,18 @@ func NormalizeURL(address string) (string, error) {
 		return "", bad
 	}
 	return address, nil
+}
+
+// FilePath returns the local path of a file: URL, or "" if it has none.
+func FilePath(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "file" || parsed.Host != "" || strings.Contains(parsed.Path, `\`) {
+		return ""
+	}
+	if path := strings.TrimPrefix(parsed.Path, "/"); filepath.VolumeName(path) != "" {
+		return filepath.Clean(path)
+	}
+	return filepath.Clean(parsed.Path)
 }
 
 // Goto loads an address in this tab, and replies with its snapshot. An error page, such as a 404, is no failure.

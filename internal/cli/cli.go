@@ -7,11 +7,10 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 
 	"golang.org/x/term"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/pagelens/pagelens/internal/command"
 	"github.com/pagelens/pagelens/internal/daemon"
@@ -19,7 +18,9 @@ import (
 )
 
 // Table is the commands of the CLI.
-func Table() command.Table { return append(command.Commands(), demo.Command()) }
+func Table() command.Table {
+	return slices.Concat(command.Commands(), agentCommands(), command.Table{demo.Command()})
+}
 
 // Main runs the program and returns its exit code.
 func Main() int {
@@ -40,7 +41,7 @@ func Main() int {
 }
 
 func run(args []string) command.Reply {
-	request := &command.Request{Args: args, Env: map[string]string{}, ReadStdin: readStdin}
+	request := &command.Request{Args: args, Env: map[string]string{}, ReadStdin: readStdin, Getenv: os.Getenv}
 	request.Dir, _ = os.Getwd() // without one, only relative paths fail
 	for _, variable := range os.Environ() {
 		if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "PAGELENS_") {
@@ -58,7 +59,9 @@ func run(args []string) command.Reply {
 	}
 	progressed := false
 	call.Progress = func(text string) {
-		if term.IsTerminal(int(os.Stderr.Fd())) {
+		if strings.HasSuffix(text, "\n") {
+			fmt.Fprint(os.Stderr, text)
+		} else if term.IsTerminal(int(os.Stderr.Fd())) {
 			fmt.Fprint(os.Stderr, "\r\x1b[K", text)
 			progressed = true
 		}
@@ -70,11 +73,10 @@ func run(args []string) command.Reply {
 	return reply
 }
 
-// readStdin takes UTF-8, or UTF-16 with a byte order mark, as PowerShell writes it. It does not wait on a terminal.
+// readStdin does not wait on a terminal.
 func readStdin() (string, error) {
 	if term.IsTerminal(int(os.Stdin.Fd())) {
 		return "", nil
 	}
-	text, err := io.ReadAll(transform.NewReader(os.Stdin, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
-	return string(text), err
+	return command.ReadText(os.Stdin)
 }

@@ -2,9 +2,6 @@ package command
 
 import (
 	"context"
-	"net/url"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -43,14 +40,6 @@ type openArgs struct {
 func (a *openArgs) check(c *Call) (err error) {
 	a.URL, err = c.address(a.URL)
 	return err
-}
-
-// address takes the path of an existing file as well as a URL.
-func (c *Call) address(text string) (string, error) {
-	if info, err := os.Stat(c.path(text)); err == nil && info.Mode().IsRegular() {
-		return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(c.path(text)), "/")}).String(), nil
-	}
-	return pagelens.NormalizeURL(text)
 }
 
 func open(ctx context.Context, c *Call, args *openArgs) (Result, error) {
@@ -134,9 +123,11 @@ type uploadArgs struct {
 	Files []string `arg:"FILE..."`
 }
 
-func upload(ctx context.Context, c *Call, args *uploadArgs) (Result, error) {
+func upload(ctx context.Context, c *Call, args *uploadArgs) (_ Result, err error) {
 	for index, name := range args.Files {
-		args.Files[index] = c.path(name)
+		if args.Files[index], err = c.Readable(name); err != nil {
+			return Result{}, err
+		}
 	}
 	return act(c, args, func(page *pagelens.Page, options []pagelens.Option) (*pagelens.Change, error) {
 		return page.Upload(ctx, args.target, args.Files, options...)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -54,13 +53,11 @@ func (c *Call) parseStep(line string) (*Call, error) {
 	if len(words) > 1 && words[0] == "pagelens" {
 		words = words[1:]
 	}
-	// A step starts from the batch's own global flags.
-	step := &Call{Request: &Request{Args: words, Dir: c.Dir, Env: c.Env}, Globals: c.Globals, Table: c.Table, given: maps.Clone(c.given), batched: true}
-	delete(step.given, "budget")
-	if err := c.Table.parse(step); err != nil {
+	step, err := c.Step(words)
+	if err != nil {
 		return nil, err
 	}
-	if step.Place() == Local || step.Command.Name == "batch" || step.SessionName != c.SessionName {
+	if step.batched = true; step.Place() == Local || step.Command.Name == "batch" {
 		return nil, usage("that cannot be a step of a batch", "a batch takes the page commands of one session")
 	}
 	return step, nil

@@ -94,6 +94,8 @@ type Request struct {
 	Stdin *string `json:"stdin,omitzero"`
 	// ReadStdin gets that input.
 	ReadStdin func() (string, error) `json:"-"`
+	// Getenv reads a variable of the caller's. It is nil in the daemon.
+	Getenv func(name string) string `json:"-"`
 }
 
 // Call is a command line that has been parsed.
@@ -102,7 +104,9 @@ type Call struct {
 	Globals
 	Command *Command
 	Table   Table
-	// Session and Progress are set by whoever runs it.
+	// Access is set if the caller is a model.
+	Access *Access
+	// Session and Progress are set by whoever runs it. Progress that ends in a newline stays; other is overwritten.
 	Session  *Session
 	Progress func(text string)
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -11,6 +12,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	"github.com/spf13/pflag"
+
+	"github.com/pagelens/pagelens"
 )
 
 // Table is a list of commands.
@@ -25,7 +28,8 @@ func (t Table) find(name string) *Command {
 
 // parameter is a positional argument.
 type parameter struct {
-	name           string
+	// name is as help shows it, and field as a tool takes it.
+	name, field    string
 	optional, text bool
 	value          reflect.Value
 }
@@ -51,7 +55,7 @@ func (s *syntax) bind(bound reflect.Value) {
 		tag := field.Tag
 		if name, ok := tag.Lookup("arg"); ok {
 			_, text := tag.Lookup("text")
-			s.parameters = append(s.parameters, parameter{name, strings.HasPrefix(name, "["), text, value})
+			s.parameters = append(s.parameters, parameter{name, strings.ToLower(field.Name), strings.HasPrefix(name, "["), text, value})
 		} else if field.Anonymous {
 			s.bind(value)
 		} else if name, ok := tag.Lookup("flag"); ok && s.flags.Lookup(name) == nil {
@@ -130,6 +134,23 @@ func (t Table) Parse(request *Request) (*Call, error) {
 	return call, err
 }
 
+// Step reads a command that runs on behalf of this call: in its session, and from its global flags and its access.
+func (c *Call) Step(words []string) (*Call, error) {
+	request := &Request{Args: words, Dir: c.Dir, Env: c.Env, Getenv: c.Getenv}
+	step := &Call{Request: request, Globals: c.Globals, Table: c.Table, Access: c.Access, Session: c.Session, Progress: c.Progress, given: maps.Clone(c.given)}
+	delete(step.given, "budget")
+	if err := c.Table.parse(step); err != nil {
+		return step, err
+	}
+	if step.SessionName != c.SessionName {
+		return step, usage("a step cannot name another session", "leave out --session")
+	}
+	if c.Access != nil && !reflect.DeepEqual(step.Launch, c.Launch) {
+		return step, &pagelens.DeniedError{Reason: "only the user may set launch flags", Advice: "leave them out, or ask the user to start pagelens with them"}
+	}
+	return step, nil
+}
+
 const sessionCharacters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
 
 func (t Table) parse(call *Call) error {
@@ -165,6 +186,9 @@ func (t Table) parse(call *Call) error {
 	call.SessionName = cmp.Or(call.SessionName, "default")
 	if len(call.SessionName) > 64 || strings.Trim(call.SessionName, sessionCharacters) != "" {
 		return usage("that is not a session name", "use up to 64 letters, digits, - and _")
+	}
+	if err := call.permit(); err != nil {
+		return err
 	}
 	if checked, ok := call.args.(interface{ check(*Call) error }); ok {
 		return checked.check(call)

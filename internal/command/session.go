@@ -22,6 +22,7 @@ type Session struct {
 	file string
 	// launching is held while a browser starts.
 	launching sync.Mutex
+	recorder
 
 	mu      sync.Mutex
 	record  *record
@@ -163,7 +164,10 @@ func (s *Session) Page() (*pagelens.Page, error) {
 	return nil, &pagelens.GoneError{Reason: "every tab has been closed"}
 }
 
-// Running reports whether it has a browser, and so a reason for its daemon to stay.
+// Needed reports whether its daemon has a reason to stay.
+func (s *Session) Needed() bool { return s.Running() || s.recording() }
+
+// Running reports whether it has a browser.
 func (s *Session) Running() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()

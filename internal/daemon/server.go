@@ -100,7 +100,7 @@ func (s *server) handle(conn net.Conn) {
 	s.mu.Lock()
 	s.active--
 	end := byte(frameExit)
-	if s.session.Ended() || s.active == 0 && !s.session.Running() {
+	if s.session.Ended() || s.active == 0 && !s.session.Needed() {
 		end, s.last = frameLast, append(s.last, conn)
 		_ = s.listener.Close() // it may be closed already
 	} else if s.active == 0 {
