@@ -4,17 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/pagelens/pagelens/internal/cdp"
-	"github.com/pagelens/pagelens/internal/chrome"
 	"github.com/pagelens/pagelens/internal/page"
 	"github.com/pagelens/pagelens/internal/snapshot"
-	"github.com/pagelens/pagelens/internal/tokens"
 )
 
 // The deadlines of a call whose context has none.
@@ -23,85 +18,51 @@ const (
 	LoadTimeout    = 30 * time.Second
 )
 
-// Browser is a running browser with a temporary profile. It is safe for concurrent use.
+// Browser is tabs that share cookies and storage. It is safe for concurrent use.
 type Browser struct {
-	process *chrome.Process
-	conn    *cdp.Conn
 	tabs    *page.Browser
+	space   *page.Space
 	counter *snapshot.Counter
+	pid     int
 	close   func() error
 
-	mu       sync.Mutex
-	pages    []*Page
+	mu    sync.Mutex
+	pages []*Page
+	// numbers are those that the host's own tabs have been listed with, by their ids.
+	numbers  map[string]int
 	lastPage int
 	current  *Page
 }
 
-type launchOptions struct {
-	chrome.Options
-	downloads string
-	counter   *snapshot.Counter
-}
-
-// LaunchOption changes how [Launch] starts a browser.
-type LaunchOption func(*launchOptions)
-
-// Executable names the browser to start. The default is PAGELENS_BROWSER, or else the first one installed.
-func Executable(path string) LaunchOption { return func(o *launchOptions) { o.Path = path } }
-
-// Headed shows the browser's window.
-func Headed() LaunchOption { return func(o *launchOptions) { o.Headed = true } }
-
-// BrowserArgs adds to the browser's command line.
-func BrowserArgs(args ...string) LaunchOption {
-	return func(o *launchOptions) { o.Args = append(o.Args, args...) }
-}
-
-// Downloads names the folder for downloads. The default is Downloads/pagelens in the home folder.
-func Downloads(folder string) LaunchOption { return func(o *launchOptions) { o.downloads = folder } }
-
-// Succeeding carries on the refs of a browser that has ended, so that none of its numbers gets a new meaning.
-func Succeeding(ended *Browser) LaunchOption {
-	return func(o *launchOptions) { o.counter = ended.counter }
-}
-
-// Launch starts a browser. The context bounds only the start; the browser runs until [Browser.Close],
-// or until this program ends.
-func Launch(ctx context.Context, options ...LaunchOption) (*Browser, error) {
-	ctx, cancel := withDeadline(ctx, LoadTimeout)
-	defer cancel()
-	o := launchOptions{counter: &snapshot.Counter{}}
-	if home, err := os.UserHomeDir(); err == nil {
-		o.downloads = filepath.Join(home, "Downloads", "pagelens")
-	} else {
-		o.downloads = filepath.Join(os.TempDir(), "pagelens-downloads")
-	}
-	for _, option := range options {
-		option(&o)
-	}
-	downloads, err := filepath.Abs(o.downloads)
-	if err != nil {
-		return nil, err
-	}
-	process, err := chrome.Start(o.Options)
-	if _, missing := errors.AsType[*chrome.NotFoundError](err); missing {
-		return nil, explain(err)
-	} else if err != nil {
-		return nil, &GoneError{err.Error(), "set PAGELENS_BROWSER to a Chromium-based browser, and check it with `pagelens doctor`"}
-	}
-	go tokens.Preload()
-
-	b := &Browser{process: process, conn: cdp.New(process.Replies, process.Commands), counter: o.counter}
-	b.close = sync.OnceValue(b.end)
-	if b.tabs, err = page.Attach(ctx, b.conn, downloads, o.Headed); err != nil {
-		_ = process.End() // the reason is in its log, which is whole once it has ended
-		reason := "the browser did not start"
-		if log := process.Log(); log != "" {
-			reason += ": " + log
+func newBrowser(tabs *page.Browser, space *page.Space, counter *snapshot.Counter, end func(context.Context) error) *Browser {
+	b := &Browser{tabs: tabs, space: space, counter: counter, numbers: map[string]int{}}
+	b.close = sync.OnceValue(func() error {
+		finishing, cancel := context.WithTimeout(context.Background(), DefaultTimeout/2)
+		defer cancel()
+		unfinished := space.FinishDownloads(finishing)
+		ending, cancel := context.WithTimeout(context.Background(), DefaultTimeout/2)
+		defer cancel()
+		err := end(ending)
+		for _, name := range unfinished {
+			err = errors.Join(err, fmt.Errorf("the download of %s was cut off", snapshot.Quote(name)))
 		}
-		return nil, &GoneError{reason, "set PAGELENS_BROWSER to a Chromium-based browser, and check it with `pagelens doctor`"}
+		return err
+	})
+	return b
+}
+
+// Isolate returns a browser that runs in this one but shares no tab, cookie or storage with it. It starts in a few
+// milliseconds, and ends with its own Close or with this one's.
+func (b *Browser) Isolate(ctx context.Context) (*Browser, error) {
+	ctx, cancel := withDeadline(ctx, DefaultTimeout)
+	defer cancel()
+	space, err := b.tabs.NewSpace(ctx)
+	if err != nil {
+		return nil, explain(err)
 	}
-	return b, nil
+	isolated := newBrowser(b.tabs, space, &snapshot.Counter{}, func(ctx context.Context) error { return explain(space.Close(ctx)) })
+	isolated.pid = b.pid
+	return isolated, nil
 }
 
 func withDeadline(ctx context.Context, fallback time.Duration) (context.Context, context.CancelFunc) {
@@ -111,22 +72,31 @@ func withDeadline(ctx context.Context, fallback time.Duration) (context.Context,
 	return context.WithTimeout(ctx, fallback)
 }
 
-// Close ends the browser, and returns when it is gone. Downloads under way get a few seconds to finish.
+// Close ends the browser, and returns when it is gone. Of one that was already running, it closes only the tabs that
+// were opened here. Downloads under way get a few seconds to finish.
 func (b *Browser) Close() error { return b.close() }
 
-func (b *Browser) end() error {
-	ctx, cancel := context.WithTimeout(context.Background(), DefaultTimeout/2)
-	defer cancel()
-	unfinished := b.tabs.FinishDownloads(ctx)
-	err := b.process.End()
-	for _, name := range unfinished {
-		err = errors.Join(err, fmt.Errorf("the download of %s was cut off", snapshot.Quote(name)))
+// PID is the id of the browser's main process, or 0 if that was already running.
+func (b *Browser) PID() int { return b.pid }
+
+// SetViewport sets the size of its tabs, present and future, in CSS pixels. The default is 1280×720.
+func (b *Browser) SetViewport(ctx context.Context, width, height int) error {
+	if min(width, height) < 100 || max(width, height) > 8000 {
+		return &UsageError{fmt.Sprintf("a viewport cannot be %d×%d", width, height), "give a width and a height from 100 to 8000"}
 	}
-	return err
+	ctx, cancel := withDeadline(ctx, DefaultTimeout)
+	defer cancel()
+	return explain(b.space.Resize(ctx, width, height))
 }
 
-// PID is the id of the browser's main process.
-func (b *Browser) PID() int { return b.process.PID() }
+// LimitFiles says which local files its pages may load from now on, by their paths. With nil all may.
+func (b *Browser) LimitFiles(allows func(path string) bool) {
+	if allows == nil {
+		b.tabs.LimitFiles(nil)
+	} else {
+		b.tabs.LimitFiles(func(address string) bool { return allows(FilePath(address)) })
+	}
+}
 
 // Ping returns nil if the browser is running and answers.
 func (b *Browser) Ping(ctx context.Context) error {
@@ -139,7 +109,7 @@ func (b *Browser) Ping(ctx context.Context) error {
 func (b *Browser) NewPage(ctx context.Context) (*Page, error) {
 	ctx, cancel := withDeadline(ctx, LoadTimeout)
 	defer cancel()
-	tab, err := b.tabs.NewTab(ctx)
+	tab, err := b.space.NewTab(ctx)
 	if err != nil {
 		return nil, explain(err)
 	}
@@ -170,14 +140,18 @@ func (b *Browser) pageOf(tab *page.Tab) *Page {
 	if at := slices.IndexFunc(b.pages, func(p *Page) bool { return p.tab() == tab }); at >= 0 {
 		return b.pages[at]
 	}
-	b.lastPage++
-	b.pages = append(b.pages, newPage(b, tab, b.lastPage))
+	number := b.numbers[tab.ID()]
+	if number == 0 {
+		b.lastPage++
+		number = b.lastPage
+	}
+	b.pages = append(b.pages, newPage(b, tab, number))
 	return b.pages[len(b.pages)-1]
 }
 
 // Pages returns the open tabs, oldest first.
 func (b *Browser) Pages() []*Page {
-	for _, tab := range b.tabs.Tabs() {
+	for _, tab := range b.space.Tabs() {
 		b.pageOf(tab)
 	}
 	b.mu.Lock()

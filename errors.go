@@ -9,6 +9,7 @@ import (
 	"github.com/pagelens/pagelens/internal/cdp"
 	"github.com/pagelens/pagelens/internal/chrome"
 	"github.com/pagelens/pagelens/internal/page"
+	"github.com/pagelens/pagelens/internal/redact"
 	"github.com/pagelens/pagelens/internal/snapshot"
 )
 
@@ -204,21 +205,36 @@ func (e *NavigationError) Error() string {
 	if e.URL == "" {
 		return e.Reason
 	}
-	return fmt.Sprintf("could not load %s: %s", snapshot.BareURL(e.URL), e.Reason)
+	return fmt.Sprintf("could not load %s: %s", snapshot.BareURL(redact.Tokens(e.URL)), e.Reason)
 }
 
-// Code is "navigation_failed".
-func (e *NavigationError) Code() string { return "navigation_failed" }
+// Code is "navigation_failed", or "denied" if the user's settings forbid the address.
+func (e *NavigationError) Code() string {
+	if e.Reason == page.Blocked || e.Reason == accessDenied {
+		return "denied"
+	}
+	return "navigation_failed"
+}
+
+const accessDenied = "net::ERR_ACCESS_DENIED"
 
 // Hint says what to check.
 func (e *NavigationError) Hint() string {
 	switch {
 	case e.URL == "":
 		return "`open` a page by its address"
+	case e.Reason == page.Blocked:
+		return "the user can add its host with --allow-domain, when the session starts"
+	case e.Reason == accessDenied:
+		return "check the file's permissions; a model needs the user's --allow-files DIR"
+	case strings.Contains(e.Reason, "PROXY") || strings.Contains(e.Reason, "TUNNEL") || strings.Contains(e.Reason, "SOCKS"):
+		return "check that the proxy is up, and its login: --proxy http://USER:PASSWORD@HOST:PORT"
+	case strings.Contains(e.Reason, "_AUTH_"):
+		return "the site or the proxy wants a login: open https://USER:PASSWORD@HOST, or use --http-login or --proxy"
 	case strings.HasPrefix(e.Reason, "net::ERR_SSL_PROTOCOL"):
 		return "if the server has no TLS, write http:// before the address"
 	case strings.HasPrefix(e.Reason, "net::ERR_CERT"):
-		return "the site's certificate is not trusted; check the address"
+		return "the site's certificate is not trusted; check the address, or for a site of your own start with --ignore-https-errors"
 	}
 	return "check the address, and that the server is up and can be reached from here"
 }
@@ -300,13 +316,20 @@ func explain(err error) error {
 		return &UsageError{small.Error(), fmt.Sprintf("use --budget %d or more", small.Least)}
 	}
 	if missing, ok := errors.AsType[*chrome.NotFoundError](err); ok {
-		return &GoneError{missing.Error(), fmt.Sprintf("install one with `%s`, or set PAGELENS_BROWSER to its path", chrome.InstallCommand())}
+		return &GoneError{missing.Error(), "install one with `pagelens install`, or set PAGELENS_BROWSER to its path"}
+	}
+	if setup, ok := errors.AsType[*chrome.SetupError](err); ok {
+		return &GoneError{setup.Reason, setup.Advice}
 	}
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return &TimeoutError{Waiting: "the page to answer"}
 	case errors.Is(err, cdp.ErrClosed):
-		return &GoneError{Reason: "the browser has crashed or was closed"}
+		return &GoneError{Reason: "the browser has crashed or was closed, or its connection was lost"}
+	case errors.Is(err, cdp.ErrTooLarge):
+		return &LimitError{err.Error(), "ask for less"}
+	case errors.Is(err, page.ErrLargeUpload):
+		return &LimitError{err.Error(), "upload fewer files at a time, or use a browser on this machine"}
 	case errors.Is(err, page.ErrTabCrashed), errors.Is(err, page.ErrTabClosed):
 		return &GoneError{Reason: err.Error()}
 	case errors.Is(err, page.ErrNoHistory):

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/pagelens/pagelens/internal/page"
+	"github.com/pagelens/pagelens/internal/redact"
 	"github.com/pagelens/pagelens/internal/snapshot"
 )
 
@@ -18,10 +19,15 @@ import (
 // host is localhost or an IP address.
 func NormalizeURL(address string) (string, error) {
 	address = strings.TrimSpace(address)
-	bad := &UsageError{fmt.Sprintf("%q is not an address that can be opened", address), "give a URL such as https://example.com, or the path of an existing file"}
+	bad := &UsageError{fmt.Sprintf("%q is not an address that can be opened", redact.Tokens(address)), "give a URL such as https://example.com, or the path of an existing file"}
 	scheme, rest, _ := strings.Cut(address, ":")
 	switch strings.ToLower(scheme) {
-	case "about", "data", "file":
+	case "data", "file":
+		return address, nil
+	case "about":
+		if !strings.HasPrefix(strings.ToLower(rest), "blank") {
+			return "", bad // the others lead to the browser's settings
+		}
 		return address, nil
 	case "http", "https":
 	default:
@@ -51,6 +57,17 @@ func NormalizeURL(address string) (string, error) {
 	return address, nil
 }
 
+// splitLogin takes USER:PASSWORD@ out of an address. Left in, it would be shown, and break the page's own requests.
+func splitLogin(address string) (login *url.URL, bare string) {
+	scheme, rest, _ := strings.Cut(address, "://")
+	host := rest[:strings.IndexAny(rest+"/", "/?#")]
+	login, err := url.Parse(scheme + "://" + host)
+	if err != nil || login.User == nil || !strings.HasPrefix(login.Scheme, "http") {
+		return nil, address
+	}
+	return login, scheme + "://" + rest[strings.LastIndex(host, "@")+1:]
+}
+
 // FilePath returns the local path of a file: URL, or "" if it has none.
 func FilePath(address string) string {
 	parsed, err := url.Parse(address)
@@ -64,11 +81,19 @@ func FilePath(address string) string {
 }
 
 // Goto loads an address in this tab, and replies with its snapshot. An error page, such as a 404, is no failure.
-// It dismisses a confirm or prompt dialog, and leaves a page that hangs or has crashed.
+// It dismisses a confirm or prompt dialog, and leaves a page that hangs or has crashed. An address with
+// USER:PASSWORD@ answers the HTTP login of its origin.
 func (p *Page) Goto(ctx context.Context, address string, options ...Option) (*Change, error) {
 	address, err := NormalizeURL(address)
 	if err != nil {
 		return nil, err
+	}
+	login, address := splitLogin(address)
+	if !p.browser.tabs.Hosts.Allow(address) {
+		return nil, &NavigationError{address, page.Blocked}
+	}
+	if login != nil {
+		p.browser.tabs.AddLogin(login)
 	}
 	return inTurn(ctx, p, LoadTimeout, func(ctx context.Context) (*Change, error) {
 		if err := p.makeLeavable(ctx); err != nil {
@@ -104,12 +129,15 @@ func (p *Page) makeLeavable(ctx context.Context) error {
 	if errors.Is(tab.Ended(), page.ErrTabClosed) || tab.Ended() == nil && (p.settled == nil && tab.Unused() || tab.Responds(asking)) {
 		return nil
 	}
-	fresh, err := p.browser.tabs.NewTab(ctx)
+	fresh, err := p.browser.space.NewTab(ctx)
 	if err != nil {
 		return err
 	}
 	p.inner.Store(fresh)
 	p.refs = snapshot.NewRefs(p.browser.counter)
+	if tab.Borrowed() {
+		return nil
+	}
 	return tab.Close(ctx)
 }
 

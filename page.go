@@ -3,7 +3,6 @@ package pagelens
 import (
 	"context"
 	"fmt"
-	"net/url"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -49,6 +48,9 @@ func (p *Page) Activate() {
 
 // Close closes the tab.
 func (p *Page) Close(ctx context.Context) error {
+	if p.Borrowed() {
+		return &DeniedError{fmt.Sprintf("tab %d is the user's own", p.number), "leave it open"}
+	}
 	ctx, cancel := withDeadline(ctx, DefaultTimeout)
 	defer cancel()
 	return explain(p.tab().Close(ctx))
@@ -94,24 +96,10 @@ func (p *Page) capture(ctx context.Context, options page.CaptureOptions) (*snaps
 
 // withoutSecrets masks in an address what was typed into a secret field: a form may send it in the query.
 func (p *Page) withoutSecrets(address string) string {
-	base, query, _ := strings.Cut(address, "?")
-	if query == "" || len(p.secrets) == 0 {
-		return address
+	for _, secret := range p.secrets {
+		p.browser.space.Secrets().Add(secret)
 	}
-	query, fragment, hasFragment := strings.Cut(query, "#")
-	pairs := strings.Split(query, "&")
-	for index, pair := range pairs {
-		name, value, _ := strings.Cut(pair, "=")
-		for _, secret := range p.secrets {
-			if plain, _ := url.QueryUnescape(value); plain == secret {
-				pairs[index] = name + "=filled"
-			}
-		}
-	}
-	if address = base + "?" + strings.Join(pairs, "&"); hasFragment {
-		address += "#" + fragment
-	}
-	return address
+	return p.browser.space.Secrets().MaskAddress(address)
 }
 
 // element names a node for the caller, and so gives it a ref.
@@ -145,6 +133,8 @@ type Tab struct {
 	Title   string `json:"title"`
 	URL     string `json:"url"`
 	Current bool   `json:"current"`
+	// Host says that the tab is the attached browser's own.
+	Host bool `json:"host,omitzero"`
 }
 
 // Info returns the tab's title and address. It works while a dialog is open or the page hangs.
@@ -154,12 +144,15 @@ func (p *Page) Info(ctx context.Context) (Tab, error) {
 		if masked := p.withoutSecrets(address); masked != address {
 			title, address = p.withoutSecrets(title), masked // a page without a title goes by its address
 		}
-		return Tab{p.number, title, address, p.browser.Current() == p}, err
+		return Tab{p.number, title, address, p.browser.Current() == p, p.Borrowed()}, err
 	})
 }
 
 func (t Tab) String() string {
 	text := fmt.Sprintf("%d %s %s", t.Number, snapshot.Quote(snapshot.Shorten(t.Title, 100)), snapshot.BareURL(t.URL))
+	if t.Host {
+		text += " the user's"
+	}
 	if t.Current {
 		text += " current"
 	}

@@ -117,7 +117,7 @@ func (p *Page) shoot(ctx context.Context, doc *snapshot.Document, area Box, mark
 			continue
 		}
 		placed := image.Rect(int(box.X-area.X), int(box.Y-area.Y), int(box.Right()-area.X), int(box.Bottom()-area.Y))
-		if n.States.Has(snapshot.Filled) && n.Type != "password" { // that shows only dots
+		if showsSecret(n) {
 			secrets = append(secrets, placed)
 		}
 		if marked && !n.Is(snapshot.Redundant) && !n.States.Has(snapshot.Covered|snapshot.Inert) {
@@ -129,3 +129,25 @@ func (p *Page) shoot(ctx context.Context, doc *snapshot.Document, area Box, mark
 	}
 	return shot, err
 }
+
+// PDF prints the page, with its secret fields blank.
+func (p *Page) PDF(ctx context.Context) ([]byte, error) {
+	ctx, cancel := withDeadline(ctx, LoadTimeout)
+	defer cancel()
+	return onPage(ctx, p, func(ctx context.Context) ([]byte, error) {
+		doc, err := p.look(ctx, &options{}, page.CaptureOptions{})
+		if err != nil {
+			return nil, err
+		}
+		var secrets []snapshot.Key
+		for _, n := range doc.Nodes {
+			if showsSecret(n) {
+				secrets = append(secrets, n.Key)
+			}
+		}
+		return p.tab().PDF(ctx, secrets)
+	})
+}
+
+// showsSecret is false for a password field, which shows only dots.
+func showsSecret(n *snapshot.Node) bool { return n.States.Has(snapshot.Filled) && n.Type != "password" }

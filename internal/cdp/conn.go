@@ -2,11 +2,9 @@
 package cdp
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"sync"
 
@@ -19,6 +17,9 @@ var ErrClosed = errors.New("the browser has closed the connection")
 
 // ErrDetached ends the calls of a session whose tab or frame is gone.
 var ErrDetached = errors.New("the tab or frame is gone")
+
+// ErrTooLarge ends a call whose answer is over MaxMessage.
+var ErrTooLarge = fmt.Errorf("the browser's answer is over %d MB", MaxMessage>>20)
 
 // Error is the browser's refusal of a call.
 type Error struct {
@@ -37,8 +38,10 @@ func Unmarshal(data []byte, into any) error { return jsonv2.Unmarshal(data, into
 // Marshal encodes JSON for the browser.
 func Marshal(value any) ([]byte, error) { return jsonv2.Marshal(value, lenient) }
 
-// Conn carries NUL-terminated messages over the debugging pipe.
+// Conn matches the answers of a browser to its calls, and hands out its events.
 type Conn struct {
+	transport Transport
+
 	mu       sync.Mutex
 	lastID   int64
 	calls    map[int64]*call
@@ -54,26 +57,31 @@ type call struct {
 	done    chan struct{}
 	message []byte // decoded by the caller, as it can be megabytes
 	err     error
+	then    func()
 }
 
 // New starts to read from and write to a browser.
-func New(from io.Reader, to io.Writer) *Conn {
+func New(transport Transport) *Conn {
 	c := &Conn{
-		calls:    map[int64]*call{},
-		sessions: map[string]*Session{},
-		wake:     make(chan struct{}, 1),
-		closed:   make(chan struct{}),
+		transport: transport,
+		calls:     map[int64]*call{},
+		sessions:  map[string]*Session{},
+		wake:      make(chan struct{}, 1),
+		closed:    make(chan struct{}),
 	}
-	go c.read(from)
-	go c.write(to)
+	go c.read()
+	go c.write()
 	return c
 }
+
+// Close hangs up.
+func (c *Conn) Close() { _ = c.transport.Close() } // it fails only if it is closed already
 
 // Closed is closed when the browser has hung up.
 func (c *Conn) Closed() <-chan struct{} { return c.closed }
 
 // write runs apart from the callers, so that a browser that has stopped reading blocks none of them.
-func (c *Conn) write(to io.Writer) {
+func (c *Conn) write() {
 	for {
 		select {
 		case <-c.closed:
@@ -84,20 +92,19 @@ func (c *Conn) write(to io.Writer) {
 		batch := c.outbox
 		c.outbox = nil
 		c.mu.Unlock()
-		if _, err := to.Write(batch); err != nil {
-			return
+		if len(batch) > 0 && c.transport.Send(batch) != nil {
+			c.Close()
 		}
 	}
 }
 
-func (c *Conn) read(from io.Reader) {
-	reader := bufio.NewReaderSize(from, 64<<10)
+func (c *Conn) read() {
 	for {
-		data, err := reader.ReadBytes(0)
+		data, err := c.transport.Receive()
 		if err != nil {
 			break
 		}
-		c.dispatch(data[:len(data)-1])
+		c.dispatch(data)
 	}
 	close(c.closed)
 }
@@ -110,7 +117,11 @@ func (c *Conn) dispatch(data []byte) {
 		Params  jsonv2.Value `json:"params"`
 		Error   *Error       `json:"error"`
 	}
-	if Unmarshal(data, &message) != nil {
+	var failure error
+	if len(data) > MaxMessage {
+		_, _ = fmt.Sscanf(string(data[:32]), `{"id":%d`, &message.ID) // an event has none, and is dropped
+		data, failure = nil, ErrTooLarge
+	} else if Unmarshal(data, &message) != nil {
 		return
 	}
 	c.mu.Lock()
@@ -124,12 +135,14 @@ func (c *Conn) dispatch(data []byte) {
 
 	switch {
 	case answered != nil:
-		answered.message = data
+		answered.message, answered.err = data, failure
 		if message.Error != nil {
 			message.Error.Method = answered.method
 			answered.err = message.Error
 		}
-		close(answered.done)
+		if close(answered.done); answered.then != nil {
+			answered.then()
+		}
 	case handle != nil:
 		handle(message.Params)
 	}
@@ -185,7 +198,19 @@ type Reply[R any] struct{ call *call }
 
 // Send queues a call and returns at once. Calls reach the browser in the order they were sent.
 func Send[P, R any](s *Session, command protocol.Command[P, R], params P) Reply[R] {
+	return SendThen(s, command, params, nil)
+}
+
+// SendThen also hands a good answer to a function, in the order of the wire, like an event.
+func SendThen[P, R any](s *Session, command protocol.Command[P, R], params P, handle func(R)) Reply[R] {
 	sent := &call{method: command.Method, session: s, done: make(chan struct{})}
+	if handle != nil {
+		sent.then = func() {
+			if result, err := (Reply[R]{sent}).Wait(context.Background()); err == nil {
+				handle(result)
+			}
+		}
+	}
 	encoded, err := Marshal(params)
 
 	c := s.conn

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 )
 
 // NotFoundError says that there is no browser to start.
@@ -23,28 +24,17 @@ func (e *NotFoundError) Error() string {
 	return "no Chrome, Chromium, Edge or Brave was found"
 }
 
-// InstallCommand is the one command that installs a browser on this system.
-func InstallCommand() string {
-	switch runtime.GOOS {
-	case "darwin":
-		return "brew install --cask google-chrome"
-	case "windows":
-		return "winget install Google.Chrome"
-	}
-	return "sudo apt-get install chromium-headless-shell"
-}
-
 // Find returns the executable to start: the one asked for, else PAGELENS_BROWSER, else the first one installed.
-func Find(asked string, headed bool) (string, error) {
+// A full browser can show a window, and so is also the one for a profile that a person may sign in to.
+func Find(asked string, full bool) (string, error) {
 	if asked == "" {
 		asked = os.Getenv("PAGELENS_BROWSER")
 	}
 	candidates := []string{asked}
 	if asked == "" {
-		candidates = browsers()
-		if !headed {
-			// The headless shell starts four times as fast as a full browser.
-			candidates = slices.Concat(headlessShells(), candidates)
+		// The headless shell starts four times as fast.
+		if candidates = slices.Concat(headlessShells(), browsers()); full {
+			candidates = slices.Concat(browsers(), headlessShells())
 		}
 	}
 	for _, candidate := range candidates {
@@ -54,6 +44,9 @@ func Find(asked string, headed bool) (string, error) {
 	}
 	return "", &NotFoundError{Path: asked}
 }
+
+// IsShell reports whether a browser is the headless shell.
+func IsShell(path string) bool { return strings.Contains(filepath.Base(path), "headless") }
 
 func headlessShells() []string {
 	shells := []string{"/usr/lib/chromium/chromium-headless-shell", "chromium-headless-shell", "chrome-headless-shell"}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -15,15 +16,23 @@ type Options struct {
 	Path   string
 	Headed bool
 	Args   []string
+	// Profile is the folder of a profile to keep. The default is a temporary one.
+	Profile string
 }
 
-// Process is a running browser with a temporary profile.
+// SetupError says why a browser cannot be started as asked.
+type SetupError struct{ Reason, Advice string }
+
+func (e *SetupError) Error() string { return e.Reason }
+
+// Process is a running browser.
 type Process struct {
 	// Replies and Commands are the two ends of the debugging pipe. No port is open.
 	Replies, Commands *os.File
 
 	cmd     *exec.Cmd
-	profile string
+	profile *profile
+	swept   sync.WaitGroup
 	log     tail
 	exited  chan struct{}
 }
@@ -53,15 +62,20 @@ var headlessFlags = []string{
 
 // Start starts a browser. It exits by itself when the pipe closes, even if this process is killed.
 func Start(options Options) (*Process, error) {
-	path, err := Find(options.Path, options.Headed)
+	path, err := Find(options.Path, options.Headed || options.Profile != "")
 	if err != nil {
 		return nil, err
 	}
+	if options.Headed {
+		if err := canShowWindow(path); err != nil {
+			return nil, err
+		}
+	}
 	p := &Process{exited: make(chan struct{})}
-	if p.profile, err = os.MkdirTemp("", "pagelens-profile-"); err != nil {
+	if p.profile, err = openProfile(options.Profile); err != nil {
 		return nil, err
 	}
-	args := append([]string{"--user-data-dir=" + p.profile}, flags...)
+	args := append([]string{"--user-data-dir=" + p.profile.folder}, flags...)
 	if !options.Headed {
 		args = append(args, headlessFlags...)
 	}
@@ -72,13 +86,24 @@ func Start(options Options) (*Process, error) {
 	p.cmd.Stderr = &p.log
 	p.cmd.WaitDelay = 50 * time.Millisecond // helpers inherit stderr
 	if err := p.start(); err != nil {
-		return nil, errors.Join(fmt.Errorf("starting %s: %w", path, err), os.RemoveAll(p.profile))
+		return nil, errors.Join(fmt.Errorf("starting %s: %w", path, err), p.profile.release())
 	}
+	p.swept.Go(Sweep)
 	go func() {
 		_ = p.cmd.Wait() // the pipe tells of the end, and the log of its reason
 		close(p.exited)
 	}()
 	return p, nil
+}
+
+func canShowWindow(path string) error {
+	switch {
+	case IsShell(path):
+		return &SetupError{"only a headless shell was found, and it has no window", "install a full browser with `pagelens install --headed`"}
+	case runtime.GOOS == "linux" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "":
+		return &SetupError{"there is no display to show a window on", "leave out --headed, or set DISPLAY"}
+	}
+	return nil
 }
 
 func (p *Process) start() error {
@@ -108,19 +133,21 @@ func (p *Process) PID() int { return p.cmd.Process.Pid }
 // Log returns the last lines that the browser wrote to its standard error.
 func (p *Process) Log() string { return p.log.String() }
 
-// End kills the browser and its helpers, waits until they are gone, and removes the profile.
-func (p *Process) End() error {
+// End kills the browser and its helpers, waits until they are gone, and removes a temporary profile.
+// A profile that is kept must be written first: quit asks the browser to, and it is given some seconds.
+func (p *Process) End(quit func()) (err error) {
+	if !p.profile.temporary && quit != nil {
+		quit()
+		select {
+		case <-p.exited:
+		case <-time.After(8 * time.Second):
+			err = errors.New("the browser had to be killed, so its profile may lack the last changes")
+		}
+	}
 	kill(p.cmd.Process)
 	<-p.exited
-	_, _ = p.Commands.Close(), p.Replies.Close()
-	var err error
-	for range 20 { // a helper that is dying may still write
-		if err = os.RemoveAll(p.profile); err == nil {
-			break
-		}
-		time.Sleep(25 * time.Millisecond)
-	}
-	return err
+	p.swept.Wait()
+	return errors.Join(err, p.profile.release())
 }
 
 // tail keeps the end of what is written to it.

@@ -18,3 +18,10 @@ func passPipe(cmd *exec.Cmd, commands, replies *os.File) error {
 func kill(process *os.Process) {
 	_ = syscall.Kill(-process.Pid, syscall.SIGKILL) // fails only if all are gone already
 }
+
+func isRunning(pid int) bool { return syscall.Kill(pid, 0) == nil }
+
+func isOwn(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir() && int(info.Sys().(*syscall.Stat_t).Uid) == os.Geteuid()
+}

@@ -24,3 +24,11 @@ func passPipe(cmd *exec.Cmd, commands, replies *os.File) error {
 func kill(process *os.Process) {
 	_ = process.Kill() // fails only if it is gone already
 }
+
+func isRunning(pid int) bool {
+	_, err := os.FindProcess(pid)
+	return err == nil
+}
+
+// isOwn has nothing to check: the temporary folder is in the user's own profile.
+func isOwn(string) bool { return true }

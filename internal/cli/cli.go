@@ -3,6 +3,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,11 +16,13 @@ import (
 	"github.com/pagelens/pagelens/internal/command"
 	"github.com/pagelens/pagelens/internal/daemon"
 	"github.com/pagelens/pagelens/internal/demo"
+	"github.com/pagelens/pagelens/internal/mcpserver"
+	"github.com/pagelens/pagelens/internal/skill"
 )
 
 // Table is the commands of the CLI.
 func Table() command.Table {
-	return slices.Concat(command.Commands(), agentCommands(), command.Table{demo.Command()})
+	return slices.Concat(command.Commands(), agentCommands(), command.Table{mcpserver.Command(), skill.Command(), daemon.Sessions(), demo.Command()})
 }
 
 // Main runs the program and returns its exit code.
@@ -33,10 +36,10 @@ func Main() int {
 		return 0
 	}
 	reply := run(args)
-	if _, err := io.WriteString(os.Stdout, reply.Stdout); err != nil {
+	if _, err := io.WriteString(os.Stdout, command.Printable(reply.Stdout)); err != nil && reply.Stdout != "" {
 		reply.Stderr, reply.Exit = fmt.Sprintf("%sError: %v\n", reply.Stderr, err), 1
 	}
-	fmt.Fprint(os.Stderr, reply.Stderr)
+	fmt.Fprint(os.Stderr, command.Printable(reply.Stderr))
 	return reply.Exit
 }
 
@@ -55,12 +58,16 @@ func run(args []string) command.Reply {
 	if call.Place() == command.Local {
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 		defer stop()
-		return call.Reply(call.Run(ctx))
+		result, err := call.Run(ctx)
+		if errors.Is(err, mcpserver.ErrEnded) {
+			return command.Reply{}
+		}
+		return call.Reply(result, err)
 	}
 	progressed := false
 	call.Progress = func(text string) {
 		if strings.HasSuffix(text, "\n") {
-			fmt.Fprint(os.Stderr, text)
+			fmt.Fprint(os.Stderr, command.Printable(text))
 		} else if term.IsTerminal(int(os.Stderr.Fd())) {
 			fmt.Fprint(os.Stderr, "\r\x1b[K", text)
 			progressed = true

@@ -49,6 +49,15 @@ func (a *Access) Holds(path string) bool {
 	return false
 }
 
+// limit keeps the pages of a browser from loading other files, by a link or in a frame.
+func (a *Access) limit(browser *pagelens.Browser) {
+	if a == nil {
+		browser.LimitFiles(nil)
+	} else {
+		browser.LimitFiles(a.Holds)
+	}
+}
+
 // below returns a path from a folder, if it lies in that. The file need not exist.
 func below(folder, path string) (string, bool) {
 	resolved, err := filepath.EvalSymlinks(path)

@@ -19,15 +19,6 @@ type Globals struct {
 	Launch
 }
 
-// Launch are the flags that hold from the first open until close.
-type Launch struct {
-	Browser     string   `json:"browser,omitzero" flag:"browser" value:"PATH" setting:"" help:"the browser to start (default: the first one installed)"`
-	Headed      bool     `json:"headed,omitzero" flag:"headed" setting:"" help:"show the browser's window"`
-	BrowserArgs []string `json:"browserArgs,omitzero" flag:"browser-arg" value:"ARG" setting:"" help:"add to the browser's command line; may be repeated"`
-	Downloads   string   `json:"downloads,omitzero" flag:"downloads" value:"DIR" setting:"" help:"where downloads go (default ~/Downloads/pagelens)"`
-	Idle        Duration `json:"idle,omitzero" flag:"idle-timeout" value:"TIME" setting:"" help:"end the session after so long without a command (default 1h)"`
-}
-
 // Duration is a time on the command line, where a bare number is milliseconds.
 type Duration int64
 
@@ -101,7 +92,7 @@ func (r Replying) options(c *Call) []pagelens.Option {
 }
 
 // when adds the options whose flags are set.
-func when(options []pagelens.Option, flagged map[*bool]pagelens.Option) []pagelens.Option {
+func when[O any](options []O, flagged map[*bool]O) []O {
 	for set, option := range flagged {
 		if *set {
 			options = append(options, option)

@@ -33,7 +33,7 @@ func status(ctx context.Context, c *Call, _ *struct{}) (Result, error) {
 		asking, cancel := context.WithTimeout(ctx, time.Second)
 		defer cancel()
 		data.Daemon, err = new(os.Getpid()), browser.Ping(asking)
-		if _, gone := errors.AsType[*pagelens.GoneError](err); !gone {
+		if _, gone := errors.AsType[*pagelens.GoneError](err); !gone && browser.PID() != 0 {
 			data.Browser = new(browser.PID())
 		}
 	}
@@ -42,7 +42,11 @@ func status(ctx context.Context, c *Call, _ *struct{}) (Result, error) {
 		return result(fmt.Sprintf("session %s is not running: %v", c.SessionName, err), data), nil
 	}
 	data.Running, data.Tabs = true, len(browser.Pages())
-	return result(fmt.Sprintf("session %s is running: daemon %d, browser %d, tabs %d", c.SessionName, *data.Daemon, *data.Browser, data.Tabs), data), nil
+	where := "connected to a running browser"
+	if data.Browser != nil {
+		where = fmt.Sprint("browser ", *data.Browser)
+	}
+	return result(fmt.Sprintf("session %s is running: daemon %d, %s, tabs %d", c.SessionName, *data.Daemon, where, data.Tabs), data), nil
 }
 
 func closeSession(_ context.Context, c *Call, _ *struct{}) (Result, error) {
@@ -56,8 +60,14 @@ func closeSession(_ context.Context, c *Call, _ *struct{}) (Result, error) {
 	return result(text, map[string]bool{"closed": running}), nil
 }
 
-// Version is that of the module the binary was built from.
+// release is set by the build of a package.
+var release string
+
+// Version is that of the release, or else of the module that the binary was built from.
 func Version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
 		return info.Main.Version
 	}
@@ -73,7 +83,7 @@ func doctor(ctx context.Context, c *Call, _ *struct{}) (Result, error) {
 	lines := []string{fmt.Sprintf("ok  pagelens %s on %s/%s", Version(), runtime.GOOS, runtime.GOARCH)}
 	ok := func(format string, values ...any) { lines = append(lines, "ok  "+fmt.Sprintf(format, values...)) }
 	err := func() (err error) {
-		if path, err := chrome.Find(c.launchFlags().Browser, c.Headed); err == nil {
+		if path, err := chrome.Find(c.launchFlags().Browser, c.Headed || c.Profile != ""); err == nil && !c.visits() {
 			ok("found %s", path)
 		}
 		session, started := NewSession(""), time.Now()
@@ -101,4 +111,16 @@ func doctor(ctx context.Context, c *Call, _ *struct{}) (Result, error) {
 		return nil
 	}()
 	return result(strings.Join(lines, "\n"), map[string]any{"checks": lines}), err
+}
+
+func install(ctx context.Context, c *Call, _ *struct{}) (Result, error) {
+	full := c.Headed || c.Profile != ""
+	path, err := chrome.Find(c.launchFlags().Browser, full)
+	if c.Browser == "" && (err != nil || full && chrome.IsShell(path)) {
+		if err := chrome.Install(ctx, full, os.Stderr); err != nil {
+			return Result{}, &pagelens.GoneError{Reason: err.Error(), Advice: "install Chrome or Chromium yourself, and check it with `pagelens doctor`"}
+		}
+	}
+	c.Headed = false // a window is not needed to check it
+	return doctor(ctx, c, nil)
 }

@@ -2,15 +2,19 @@ package command
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+	"github.com/kballard/go-shellquote"
 	"github.com/spf13/pflag"
 
 	"github.com/pagelens/pagelens"
@@ -84,6 +88,7 @@ func (s *syntax) bind(bound reflect.Value) {
 // lookup returns the flag that a word is, and how many words it takes up.
 func (s *syntax) lookup(word string) (flag *pflag.Flag, words int) {
 	name, _, hasValue := strings.Cut(word, "=")
+	name = unaliasFlag(name)
 	if long, ok := strings.CutPrefix(name, "--"); ok {
 		flag = s.flags.Lookup(long)
 	} else if len(name) == 2 && name[0] == '-' {
@@ -134,6 +139,29 @@ func (t Table) Parse(request *Request) (*Call, error) {
 	return call, err
 }
 
+// Split cuts a command line into words, as a shell does.
+func Split(line string) ([]string, error) {
+	words, err := shellquote.Split(line)
+	if err != nil {
+		return nil, usage(strings.ToLower(err.Error()), `quote as in a shell: fill Name "O'Brien"`)
+	}
+	if len(words) > 1 && words[0] == "pagelens" {
+		words = words[1:]
+	}
+	return words, nil
+}
+
+// RunSafely turns a panic into an error, for a process that must keep its browser.
+func (c *Call) RunSafely(ctx context.Context) (result Result, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			fmt.Fprintf(os.Stderr, "%v\n%s", fault, debug.Stack())
+			err = fmt.Errorf("a fault in pagelens: %v", fault)
+		}
+	}()
+	return c.Run(ctx)
+}
+
 // Step reads a command that runs on behalf of this call: in its session, and from its global flags and its access.
 func (c *Call) Step(words []string) (*Call, error) {
 	request := &Request{Args: words, Dir: c.Dir, Env: c.Env, Getenv: c.Getenv}
@@ -156,8 +184,8 @@ const sessionCharacters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0
 func (t Table) parse(call *Call) error {
 	words, name := slices.Clone(call.Args), "help"
 	if at := t.commandIn(words); at >= 0 {
-		name = words[at]
-		words = slices.Delete(words, at, at+1)
+		own := unalias(words[at:])
+		name, words = own[0], append(words[:at:at], own[1:]...)
 	}
 	if name == "--version" || name == "-v" {
 		name = "version"
@@ -206,10 +234,11 @@ func (s *syntax) setFlags(words []string, call *Call) (values []string, err erro
 		flag, size := s.lookup(word)
 		if flag == nil {
 			isText := len(s.parameters) > 0 && s.parameters[min(len(values), len(s.parameters)-1)].text
-			if looksLikeFlag(word) && (!isText || len(values) >= len(s.parameters)) {
+			if at++; !looksLikeFlag(word) || isText && len(values) < len(s.parameters) {
+				values = append(values, word)
+			} else if unaliasFlag(word) != "" {
 				return nil, s.unknownFlag(word, call.Command.Name, "help "+call.Command.Name)
 			}
-			values, at = append(values, word), at+1
 			continue
 		}
 		if at+size > len(words) {
@@ -307,12 +336,15 @@ func (t Table) unknownCommand(name string) error {
 	return usage(fmt.Sprintf("unknown command %q", name), advice)
 }
 
-func (s *syntax) unknownFlag(word, owner, help string) error {
-	var names []string
+func (s *syntax) flagNames() (names []string) {
 	s.flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+	return names
+}
+
+func (s *syntax) unknownFlag(word, owner, help string) error {
 	name, _, _ := strings.Cut(word, "=")
 	advice := fmt.Sprintf("`pagelens %s` lists its flags", help)
-	if near := nearest(strings.TrimLeft(name, "-"), names); near != "" {
+	if near := nearest(strings.TrimLeft(name, "-"), s.flagNames()); near != "" {
 		advice = fmt.Sprintf("did you mean --%s? %s", near, advice)
 	}
 	return usage(fmt.Sprintf("%s has no flag %s", owner, name), advice)

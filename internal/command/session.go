@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"reflect"
-	"strings"
 	"sync"
 	"time"
 
@@ -33,6 +32,7 @@ type Session struct {
 
 type record struct {
 	Version int    `json:"version"`
+	Name    string `json:"name"`
 	Launch  Launch `json:"launch"`
 	Idled   bool   `json:"idled,omitzero"`
 }
@@ -51,33 +51,56 @@ func (s *Session) save() error {
 		return nil
 	}
 	data, err := json.Marshal(s.record)
-	return errors.Join(err, os.WriteFile(s.file, data, 0o600))
+	return errors.Join(err, WriteFile(s.file, data))
 }
 
-// launchFlags returns the caller's launch flags, with its paths made absolute.
-func (c *Call) launchFlags() Launch {
-	flags := c.Launch
-	if flags.Downloads = c.path(flags.Downloads); strings.ContainsAny(flags.Browser, `/\`) {
-		flags.Browser = c.path(flags.Browser)
-	}
-	return flags
-}
-
-// admit refuses a call whose launch flags differ from the session's.
-func (s *Session) admit(c *Call) error {
+// Name is the one that it was started under.
+func (s *Session) Name() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.record == nil || c.Command.Name == "close" || c.Command.Name == "status" {
+	return cmp.Or(s.record, &record{}).Name
+}
+
+// admit refuses a call whose launch flags differ from the session's, and readies the browser for it.
+func (s *Session) admit(c *Call) error {
+	s.mu.Lock()
+	held, browser := s.record, s.browser
+	s.mu.Unlock()
+	if c.onlyManages() {
 		return nil
 	}
-	asked, held := reflect.ValueOf(c.launchFlags()), reflect.ValueOf(s.record.Launch)
+	if held == nil && c.Connects() && c.Place() != Starts {
+		ctx, cancel := context.WithTimeout(context.Background(), c.Deadline())
+		defer cancel()
+		return s.connect(ctx, c)
+	}
+	if held == nil {
+		return nil
+	}
+	asked, flags := reflect.ValueOf(c.launchFlags()), reflect.ValueOf(held.Launch)
 	for index := range asked.NumField() {
 		name := asked.Type().Field(index).Tag.Get("flag")
-		if c.given[name] && !reflect.DeepEqual(asked.Field(index).Interface(), held.Field(index).Interface()) {
+		if c.given[name] && !reflect.DeepEqual(asked.Field(index).Interface(), flags.Field(index).Interface()) {
 			return usage(fmt.Sprintf("session %s was started with another --%s", c.SessionName, name), "`close` it first, or use another --session")
 		}
 	}
+	if browser != nil {
+		c.Access.limit(browser)
+	}
 	return nil
+}
+
+// connect begins a session on a running browser. If that has just one tab, there is no doubt which is meant.
+func (s *Session) connect(ctx context.Context, c *Call) error {
+	browser, err := s.start(ctx, c)
+	if err != nil {
+		return err
+	}
+	tabs, err := browser.HostTabs(ctx)
+	if err == nil && len(tabs) == 1 && c.Command.Name != "tabs" {
+		_, err = browser.Borrow(ctx, tabs[0].Number)
+	}
+	return err
 }
 
 // start returns a browser that answers, and launches one if need be.
@@ -87,7 +110,7 @@ func (s *Session) start(ctx context.Context, c *Call) (*pagelens.Browser, error)
 	s.mu.Lock()
 	browser, flags := s.browser, cmp.Or(s.record, &record{Launch: c.launchFlags()}).Launch
 	s.mu.Unlock()
-	options := []pagelens.LaunchOption{pagelens.Executable(flags.Browser), pagelens.BrowserArgs(flags.BrowserArgs...)}
+	var options []pagelens.LaunchOption
 	if browser != nil {
 		asking, cancel := context.WithTimeout(ctx, pagelens.DefaultTimeout/2)
 		defer cancel()
@@ -97,23 +120,32 @@ func (s *Session) start(ctx context.Context, c *Call) (*pagelens.Browser, error)
 		_ = browser.Close() // it has crashed or hangs
 		options = append(options, pagelens.Succeeding(browser))
 	}
-	if flags.Headed {
-		options = append(options, pagelens.Headed())
-	}
-	if flags.Downloads != "" {
-		options = append(options, pagelens.Downloads(flags.Downloads))
-	}
-	browser, err := pagelens.Launch(ctx, options...)
+	browser, err := flags.start(ctx, options...)
 	if err != nil {
 		return nil, err
 	}
+	c.Access.limit(browser)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
 		return nil, errors.Join(&pagelens.GoneError{Reason: "the session was closed meanwhile"}, browser.Close())
 	}
-	s.browser, s.opened, s.record = browser, false, &record{Version: 1, Launch: flags}
+	s.browser, s.opened, s.record = browser, flags.visits(), &record{Version: 1, Name: c.SessionName, Launch: flags}
 	return browser, s.save()
+}
+
+// browserFor returns the browser for a command that needs no page, and starts it if the command may.
+func (s *Session) browserFor(ctx context.Context, c *Call) (*pagelens.Browser, error) {
+	if c.Place() == Starts {
+		return s.start(ctx, c)
+	}
+	s.mu.Lock()
+	browser := s.browser
+	s.mu.Unlock()
+	if browser == nil {
+		return s.Browser()
+	}
+	return browser, nil
 }
 
 // blankOrCurrent returns the tab that `open` loads a page in.
@@ -124,7 +156,7 @@ func (s *Session) blankOrCurrent(ctx context.Context, c *Call) (*pagelens.Page, 
 	}
 	s.launching.Lock()
 	defer s.launching.Unlock()
-	if current := browser.Current(); current != nil {
+	if current := browser.Current(); current != nil && !current.Borrowed() {
 		return current, nil
 	}
 	return browser.NewPage(ctx)
@@ -160,6 +192,9 @@ func (s *Session) Page() (*pagelens.Page, error) {
 	}
 	if current := browser.Current(); current != nil {
 		return current, nil
+	}
+	if browser.PID() == 0 {
+		return nil, &pagelens.GoneError{Reason: "this session has no tab in the browser", Advice: "`open URL` opens one; `tabs` lists the browser's own, and `tab N` works in one of those"}
 	}
 	return nil, &pagelens.GoneError{Reason: "every tab has been closed"}
 }

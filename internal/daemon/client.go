@@ -11,14 +11,16 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"time"
 
 	"github.com/pagelens/pagelens"
+	"github.com/pagelens/pagelens/internal/chrome"
 	"github.com/pagelens/pagelens/internal/command"
 )
 
 // grace is how long past a command's deadline its daemon may take to say so.
-const grace = 5 * time.Second
+const grace = 10 * time.Second
 
 // Run has the session's daemon run a call. It starts one only for a command that opens a page.
 func Run(ctx context.Context, call *command.Call) command.Reply {
@@ -26,46 +28,92 @@ func Run(ctx context.Context, call *command.Call) command.Reply {
 	if err != nil {
 		return call.Reply(command.Result{}, err)
 	}
-	conn, err := net.Dial("unix", files.socket)
-	if err != nil && call.Place() != command.Starts {
-		// A session without a daemon can still say why it has no page.
-		call.Session = command.NewSession(files.record)
-		return call.Reply(call.Run(ctx))
-	}
-	if err != nil {
-		if conn, err = start(call.SessionName, files); err != nil {
-			return call.Reply(command.Result{}, &pagelens.GoneError{Reason: "the session's daemon did not start: " + err.Error(), Advice: "see " + files.log})
+	starts := call.Place() == command.Starts || call.Connects()
+	for attempt := 1; ; attempt++ {
+		conn, err := net.Dial("unix", files.socket)
+		if err != nil && !starts {
+			return runAlone(ctx, call, files)
+		}
+		if err != nil {
+			if conn, err = start(call.SessionName, files); err != nil {
+				return call.Reply(command.Result{}, &pagelens.GoneError{Reason: "the session's daemon did not start: " + err.Error(), Advice: "see " + files.log})
+			}
+		}
+		reply, err := exchange(conn, call)
+		_ = conn.Close() // all has been read
+		hangs := errors.Is(err, os.ErrDeadlineExceeded)
+		switch {
+		case err == nil:
+			return reply
+		case errors.Is(err, errNotRun) && attempt < 3:
+		case hangs && attempt == 1 && (call.Command.Name == "open" || call.Command.Name == "close") && kill(files):
+		case hangs:
+			return call.Reply(command.Result{}, &pagelens.TimeoutError{Waiting: "the session's daemon, which hangs", Advice: "`open` or `close` ends it"})
+		default:
+			return call.Reply(command.Result{}, &pagelens.GoneError{Reason: "the session ended while the command ran"})
 		}
 	}
-	defer conn.Close()
-	reply, err := exchange(conn, call)
-	switch {
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return call.Reply(command.Result{}, &pagelens.TimeoutError{Waiting: "the session's daemon", Advice: "end its process, or use another --session"})
-	case err != nil:
-		return call.Reply(command.Result{}, &pagelens.GoneError{Reason: "the session ended while the command ran"})
-	}
-	return reply
 }
 
+// runAlone serves a session without a daemon, which can still say why it has no page, and be closed.
+func runAlone(ctx context.Context, call *command.Call, files files) command.Reply {
+	if call.Command.Name == "close" {
+		if release, _ := files.claim(); release != nil {
+			defer release()
+		}
+		chrome.Sweep()
+	}
+	call.Session = command.NewSession(files.record)
+	return call.Reply(call.Run(ctx))
+}
+
+// kill ends a daemon that hangs, and reports whether it is gone. Its id is good for as long as it holds the lock.
+func kill(files files) bool {
+	for range 200 {
+		if release, _ := files.claim(); release != nil {
+			release()
+			return true
+		}
+		text, _ := os.ReadFile(files.pid)
+		if pid, err := strconv.Atoi(string(text)); err == nil && os.Remove(files.pid) == nil {
+			if process, err := os.FindProcess(pid); err == nil {
+				_ = process.Kill() // the lock tells
+			}
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	return false
+}
+
+var errNotRun = errors.New("the daemon was ending, and has not run the command")
+
 func exchange(conn net.Conn, call *command.Call) (reply command.Reply, err error) {
-	request, err := json.Marshal(call.Request)
-	if err == nil {
-		err = errors.Join(conn.SetDeadline(time.Now().Add(call.Deadline()+grace)), writeFrames(conn, frame(frameRequest, request)))
+	deadline := time.Now().Add(call.Deadline() + grace)
+	listen := func() error { return conn.SetDeadline(time.Now().Add(min(silence, time.Until(deadline)))) }
+	message, err := json.Marshal(request{call.Request, build(), time.Now().UnixMilli()})
+	if err != nil {
+		return reply, err
+	}
+	if err = errors.Join(listen(), writeFrames(conn, frame(frameRequest, message))); err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
+		return reply, errNotRun
 	}
 	for from := bufio.NewReader(conn); err == nil; {
 		var kind byte
 		var payload []byte
-		if kind, payload, err = readFrame(from); err != nil {
-			break
+		if kind, payload, err = readFrame(from); isUnread(err) {
+			return reply, errNotRun
 		}
 		switch kind {
+		case frameBeat:
+			err = listen()
 		case frameProgress:
 			call.Progress(string(payload))
 		case frameStdout:
 			reply.Stdout = string(payload)
 		case frameStderr:
 			reply.Stderr = string(payload)
+		case frameRefused:
+			return reply, errNotRun
 		case frameLast:
 			_, _ = io.Copy(io.Discard, from) // the connection ends with its process
 			fallthrough

@@ -3,19 +3,15 @@ package daemon
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"net"
 	"os"
 	"os/signal"
-	"runtime/debug"
+	"strconv"
 	"sync"
 	"syscall"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/pagelens/pagelens/internal/command"
 )
@@ -30,6 +26,7 @@ type server struct {
 	table    command.Table
 	session  *command.Session
 	listener net.Listener
+	build    string
 
 	mu     sync.Mutex
 	active int
@@ -44,20 +41,23 @@ func Serve(name string, table command.Table) error {
 	if err != nil {
 		return err
 	}
-	lock := flock.New(files.lock)
-	if locked, err := lock.TryLock(); !locked {
+	release, err := files.claim()
+	if release == nil {
 		return err
 	}
-	defer lock.Close()
-	if err := os.Remove(files.socket); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	defer release()
+	if err := os.WriteFile(files.pid, []byte(strconv.Itoa(os.Getpid())), 0o600); err != nil {
 		return err
 	}
 	listener, err := net.Listen("unix", files.socket)
+	if err == nil {
+		err = os.Chmod(files.socket, 0o600)
+	}
 	if err != nil {
 		return err
 	}
 	tuneMemory()
-	s := &server{table: table, session: command.NewSession(files.record), listener: listener}
+	s := &server{table: table, session: command.NewSession(files.record), listener: listener, build: build()}
 	stop := func(why command.Ending) {
 		_ = s.session.End(why) // there is no one to tell
 		_ = listener.Close()
@@ -96,7 +96,7 @@ func Serve(name string, table command.Table) error {
 }
 
 func (s *server) handle(conn net.Conn) {
-	reply := s.run(conn)
+	reply, ran := s.run(conn)
 	s.mu.Lock()
 	s.active--
 	end := byte(frameExit)
@@ -107,41 +107,57 @@ func (s *server) handle(conn net.Conn) {
 		s.idle.Reset(s.session.IdleTimeout())
 	}
 	s.mu.Unlock()
+	if !ran {
+		end = frameRefused
+	}
 	// A caller that has gone needs no reply.
+	_ = conn.SetWriteDeadline(time.Now().Add(time.Minute))
 	_ = writeFrames(conn, frame(frameStdout, []byte(reply.Stdout)), frame(frameStderr, []byte(reply.Stderr)), frame(end, []byte{byte(reply.Exit)}))
-	if end == frameExit {
+	if end != frameLast {
 		_ = conn.Close()
 	}
 }
 
-func (s *server) run(conn net.Conn) (reply command.Reply) {
-	var request command.Request
+func (s *server) run(conn net.Conn) (reply command.Reply, ran bool) {
+	asked := request{Request: &command.Request{}}
+	_ = conn.SetReadDeadline(time.Now().Add(silence))
 	_, payload, err := readFrame(conn)
+	// The caller of a daemon that was frozen has been told that its command failed.
+	if err != nil || json.Unmarshal(payload, &asked) != nil || time.Since(time.UnixMilli(asked.Sent)) > silence || s.session.Ended() {
+		return reply, false
+	}
+	_ = conn.SetReadDeadline(time.Time{})
+	call, err := s.table.Parse(asked.Request)
+	var result command.Result
 	if err == nil {
-		err = json.Unmarshal(payload, &request)
+		ctx, stop := attend(conn)
+		defer stop()
+		call.Session = s.session
+		call.Progress = func(text string) { _ = writeFrames(conn, frame(frameProgress, []byte(text))) }
+		result, err = call.RunSafely(ctx)
 	}
-	if err != nil {
-		return command.Reply{Exit: 1}
+	if reply = call.Reply(result, err); asked.Build != s.build && !s.session.Ended() {
+		reply.Stderr += fmt.Sprintf("Note: this is pagelens %s, but the session still runs on %s; `close` it to change over.\n", asked.Build, s.build)
 	}
-	call, err := s.table.Parse(&request)
-	if err != nil {
-		return call.Reply(command.Result{}, err)
-	}
-	// A fault in one command must not cost the caller its browser.
-	defer func() {
-		if fault := recover(); fault != nil {
-			fmt.Fprintf(os.Stderr, "%v\n%s", fault, debug.Stack())
-			reply = call.Reply(command.Result{}, fmt.Errorf("a fault in pagelens: %v", fault))
-		}
-	}()
-	// A caller that is killed must not hold up the next.
+	return reply, true
+}
+
+// attend beats until it is stopped. Its context ends with the caller, so that one that is killed holds up no other.
+func attend(conn net.Conn) (context.Context, func()) {
 	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
 	go func() {
 		_, _ = io.Copy(io.Discard, conn)
 		cancel()
 	}()
-	call.Session = s.session
-	call.Progress = func(text string) { _ = writeFrames(conn, frame(frameProgress, []byte(text))) }
-	return call.Reply(call.Run(ctx))
+	go func() {
+		for beats := time.Tick(beat); ; {
+			select {
+			case <-beats:
+				_ = writeFrames(conn, frame(frameBeat, nil))
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return ctx, cancel
 }

@@ -39,11 +39,11 @@ func (d *Dialog) Error() string { return fmt.Sprint("a dialog is open: ", d.Stri
 func (t *Tab) watchDialogs() {
 	on(t.browser, t.session, page.JavascriptDialogOpening, func(e page.EventJavascriptDialogOpening) {
 		if e.Type == page.DialogTypeAlert {
-			t.report(EventAlert, "Alert (accepted): "+snapshot.Quote(snapshot.Shorten(e.Message, 300)))
+			t.report(EventAlert, "Alert (accepted): "+t.quote(e.Message, 300))
 			cdp.Send(t.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
 			return
 		}
-		t.dialog = &Dialog{Type: string(e.Type), Message: e.Message, Default: e.DefaultPrompt}
+		t.dialog = &Dialog{Type: string(e.Type), Message: t.space.secrets.Mask(e.Message), Default: e.DefaultPrompt}
 		t.interrupt(t.dialog)
 	})
 	on(t.browser, t.session, page.JavascriptDialogClosed, func(e page.EventJavascriptDialogClosed) {

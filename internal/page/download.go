@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,13 +24,25 @@ type download struct {
 	started time.Time
 }
 
-// watchDownloads has the browser save each file under a random name, and gives it its own once it is whole.
+// allowDownloads has the browser save each file under a random name, which gets its own once it is whole.
+// A person's own browser keeps its way, which their downloads take too.
+func (s *Space) allowDownloads() {
+	params := browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorDefault, BrowserContextID: s.id, EventsEnabled: new(true)}
+	if !s.isPersonal() {
+		params.Behavior, params.DownloadPath = browser.SetDownloadBehaviorBehaviorAllowAndName, s.browser.Downloads
+	}
+	cdp.Send(s.browser.root, browser.SetDownloadBehavior, params)
+}
+
+func (s *Space) isPersonal() bool { return s.Shared() && s.browser.Headed }
+
 func (b *Browser) watchDownloads() {
 	on(b, b.root, browser.DownloadWillBegin, func(e browser.EventDownloadWillBegin) {
-		if len(b.tabs) == 0 {
+		at := slices.IndexFunc(b.tabs, func(t *Tab) bool { return t.frames[e.FrameID] != nil })
+		if len(b.tabs) == 0 || at < 0 && b.Guest || !filepath.IsLocal(e.GUID) {
 			return
 		}
-		tab := b.tabs[max(0, slices.IndexFunc(b.tabs, func(t *Tab) bool { return t.frames[e.FrameID] != nil }))]
+		tab := b.tabs[max(0, at)]
 		if tab.opener != nil && tab.commits == 0 {
 			tab = tab.opener // a tab that was opened only to download closes again
 		}
@@ -41,21 +54,32 @@ func (b *Browser) watchDownloads() {
 			return
 		}
 		delete(b.transfers, e.GUID)
-		err := fmt.Errorf("it was cut off, or %s cannot be written", b.downloads)
-		var path string
-		if e.State == browser.DownloadProgressStateCompleted {
-			path, err = b.keep(e.GUID, transfer.name)
-		}
-		if err != nil {
-			transfer.tab.report(EventDownload, fmt.Sprintf("Download failed: %s: %v", snapshot.Quote(transfer.name), err))
+		t := transfer.tab
+		if path, err := b.saved(transfer, e); err != nil {
+			t.report(EventDownload, fmt.Sprintf("Download failed: %s: %v", snapshot.Quote(transfer.name), err))
 		} else {
-			transfer.tab.events = append(transfer.tab.events, Event{Kind: EventDownload, Path: path,
-				Text: fmt.Sprintf("Downloaded: %s (%.0f bytes)", snapshot.Quote(path), e.ReceivedBytes)})
+			t.events = keepLatest(t.events, Event{Kind: EventDownload, Path: path, Text: fmt.Sprintf("Downloaded: %s (%.0f bytes)", snapshot.Quote(path), e.ReceivedBytes)})
 		}
 	})
-	cdp.Send(b.root, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
-		Behavior: browser.SetDownloadBehaviorBehaviorAllowAndName, DownloadPath: b.downloads, EventsEnabled: new(true),
-	})
+}
+
+// saved returns the path on this machine of a download that has ended.
+func (b *Browser) saved(transfer *download, e browser.EventDownloadProgress) (string, error) {
+	path := filepath.Join(b.Downloads, e.GUID)
+	if transfer.tab.space.isPersonal() {
+		path = e.FilePath
+	}
+	_, missing := os.Stat(path)
+	switch {
+	case e.State != browser.DownloadProgressStateCompleted:
+		return "", fmt.Errorf("it was cut off, or %s cannot be written", b.Downloads)
+	case missing != nil && b.Remote:
+		return "", errors.New("it is on the remote browser's machine, and the protocol cannot bring a file back; use the provider's downloads, or share the --downloads folder with it")
+	case transfer.tab.space.isPersonal():
+		return path, missing
+	}
+	_ = os.Chmod(path, 0o600) // it may be another user's, in a folder shared with a container
+	return b.keep(e.GUID, transfer.name)
 }
 
 // keep renames a finished download, and never over another file.
@@ -65,30 +89,35 @@ func (b *Browser) keep(guid, suggested string) (string, error) {
 		name = "download"
 	}
 	extension := filepath.Ext(name)
-	path := filepath.Join(b.downloads, name)
+	path := filepath.Join(b.Downloads, name)
 	for copies := 1; ; copies++ {
 		claim, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
 		if err == nil {
-			return path, errors.Join(claim.Close(), os.Rename(filepath.Join(b.downloads, guid), path))
+			return path, errors.Join(claim.Close(), os.Rename(filepath.Join(b.Downloads, guid), path))
 		}
 		if !errors.Is(err, fs.ErrExist) {
 			return "", err
 		}
-		path = filepath.Join(b.downloads, fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(name, extension), copies, extension))
+		path = filepath.Join(b.Downloads, fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(name, extension), copies, extension))
 	}
 }
 
 // FinishDownloads waits for the downloads under way. It returns the names of those that did not finish in time,
 // and removes their partial files.
-func (b *Browser) FinishDownloads(ctx context.Context) (unfinished []string) {
-	if b.await(ctx, func() bool { return len(b.transfers) == 0 }) == nil {
+func (s *Space) FinishDownloads(ctx context.Context) (unfinished []string) {
+	b := s.browser
+	own := func(transfer *download) bool { return transfer.tab.space == s && !s.isPersonal() }
+	if b.await(ctx, func() bool { return !slices.ContainsFunc(slices.Collect(maps.Values(b.transfers)), own) }) == nil {
 		return nil
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for guid, transfer := range b.transfers {
-		unfinished = append(unfinished, transfer.name)
-		_ = os.Remove(filepath.Join(b.downloads, guid+".crdownload")) // there is none before the first byte
+		if own(transfer) {
+			unfinished = append(unfinished, transfer.name)
+			delete(b.transfers, guid)
+			_ = os.Remove(filepath.Join(b.Downloads, guid+".crdownload")) // there is none before the first byte
+		}
 	}
 	return unfinished
 }

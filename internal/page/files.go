@@ -2,9 +2,15 @@ package page
 
 import (
 	"context"
+	"fmt"
+	"mime"
+	"os"
+	"path/filepath"
+	"strings"
 
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/pagelens/pagelens/internal/cdp"
 	"github.com/pagelens/pagelens/internal/snapshot"
@@ -28,7 +34,44 @@ func (t *Tab) SetFiles(ctx context.Context, key snapshot.Key, paths []string) er
 		return err
 	}
 	defer release()
-	return asGone(cdp.Do(ctx, w.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, ObjectID: element}))
+	return t.giveFiles(ctx, w.session, element, paths)
+}
+
+// MaxRemoteUpload is the most bytes that one upload sends to a remote browser, which takes them in one message.
+const MaxRemoteUpload = 50 << 20
+
+// ErrLargeUpload says that an upload has more.
+var ErrLargeUpload = fmt.Errorf("a remote browser takes at most %d MB in one upload", MaxRemoteUpload>>20)
+
+type sentFile struct {
+	Name     string `json:"name"`
+	Type     string `json:"type"`
+	Modified int64  `json:"modified"`
+	Content  []byte `json:"content"`
+}
+
+func (t *Tab) giveFiles(ctx context.Context, s *cdp.Session, input runtime.RemoteObjectID, paths []string) error {
+	if !t.browser.Remote {
+		return asGone(cdp.Do(ctx, s, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, ObjectID: input}))
+	}
+	// Given a path, it would read a file of its own machine.
+	files, size := make([]sentFile, len(paths)), int64(0)
+	for index, path := range paths {
+		info, err := os.Stat(path)
+		if err != nil {
+			return err
+		}
+		if size += info.Size(); size > MaxRemoteUpload {
+			return ErrLargeUpload
+		}
+		kind, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(path)), ";")
+		files[index] = sentFile{Name: info.Name(), Type: kind, Modified: info.ModTime().UnixMilli()}
+		if files[index].Content, err = os.ReadFile(path); err != nil {
+			return err
+		}
+	}
+	_, err := callScript[any](s, giveFilesScript, input, files).wait(ctx)
+	return err
 }
 
 // AwaitChooser waits for the page to ask for files, and tells whether it takes several.
@@ -49,6 +92,10 @@ func (t *Tab) TakeChooser() func(ctx context.Context, paths []string) error {
 		return nil
 	}
 	return func(ctx context.Context, paths []string) error {
-		return cdp.Do(ctx, chooser.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, BackendNodeID: chooser.input})
+		input, err := cdp.Call(ctx, chooser.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: chooser.input})
+		if err != nil {
+			return asGone(err)
+		}
+		return t.giveFiles(ctx, chooser.session, input.Object.ObjectID, paths)
 	}
 }

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"context"
 	"sync"
 
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -81,6 +80,7 @@ func (t *Tab) watchFrames(proc *process) {
 	})
 	on(b, s, page.FrameNavigated, func(e page.EventFrameNavigated) {
 		f := t.frame(e.Frame.ID)
+		t.space.noteOrigin(e.Frame.SecurityOrigin)
 		t.removeChildren(f)
 		f.moveTo(t, proc)
 		f.dropDocument(t)
@@ -94,23 +94,14 @@ func (t *Tab) watchFrames(proc *process) {
 }
 
 // catchUp adds the frames that were there before the session's events began.
-func (t *Tab) catchUp(proc *process, asked cdp.Reply[page.GetFrameTreeResult]) {
-	result, err := asked.Wait(context.Background())
-	if err != nil {
-		return
-	}
-	t.browser.mu.Lock()
-	defer t.browser.mu.Unlock()
-	var add func(*page.FrameTree)
-	add = func(tree *page.FrameTree) {
-		for _, child := range tree.ChildFrames {
-			if f := t.frame(child.Frame.ID); f.process == nil {
-				f.parent, f.process = t.frame(tree.Frame.ID), proc
-			}
-			add(child)
+func (t *Tab) catchUp(proc *process, tree *page.FrameTree) {
+	t.space.noteOrigin(tree.Frame.SecurityOrigin)
+	for _, child := range tree.ChildFrames {
+		if f := t.frame(child.Frame.ID); f.process == nil {
+			f.parent, f.process = t.frame(tree.Frame.ID), proc
 		}
+		t.catchUp(proc, child)
 	}
-	add(result.FrameTree)
 }
 
 // framesWhere returns the frames that have a session and pass a test.

@@ -24,6 +24,7 @@ type loading struct {
 	status         int
 	site           string
 	unreachable    string // the address behind the browser's own error page
+	failure        string
 	popupURL       string
 	popupAt        time.Time
 }
@@ -46,7 +47,8 @@ func (t *Tab) commit(f *protocol.Frame) {
 	t.commits++
 	t.site = site(f.URL)
 	t.destination, t.parsed, t.loaded, t.unreachable = "", false, false, f.UnreachableURL
-	t.status = t.enterDocument(string(f.LoaderID))
+	t.status, t.failure = t.enterDocument(string(f.LoaderID)), "it failed"
+	t.amend(string(f.LoaderID), func(r *Request) { t.failure = r.Failure })
 }
 
 func (t *Tab) watchLoading(s *cdp.Session) {
@@ -86,6 +88,18 @@ func (t *Tab) watchLoading(s *cdp.Session) {
 	})
 }
 
+// catchUpLoading finds out how far a page has come that was not held at its start.
+func (t *Tab) catchUpLoading() {
+	cdp.SendThen(t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document.readyState"}, locked(t.browser, func(state runtime.EvaluateResult) {
+		if state.Result != nil && t.commits == 0 {
+			t.parsed, t.loaded = string(state.Result.Value) != `"loading"`, string(state.Result.Value) == `"complete"`
+		}
+	}))
+}
+
+// Blocked is the reason of a request that the allowed hosts have kept from being sent.
+const Blocked = "not an allowed domain"
+
 // NavigationError is the network's reason why a page did not load.
 type NavigationError struct{ URL, Reason string }
 
@@ -100,13 +114,25 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 		}
 		// An error status with no body gets the browser's own page, and is still an answer.
 		if err == nil && result.ErrorText != "" && !result.IsDownload && result.ErrorText != errorStatus {
-			return false, &NavigationError{url, result.ErrorText}
+			return false, t.refusal(string(result.LoaderID), &NavigationError{url, result.ErrorText})
 		}
 		if err == nil && result.IsDownload {
 			err = t.browser.await(ctx, func() bool { return len(t.browser.transfers) > 0 || len(t.events) > 0 })
 		}
 		return result.LoaderID != "" && !result.IsDownload, err
 	})
+}
+
+// refusal names the address that a navigation was redirected to, if that is not allowed.
+func (t *Tab) refusal(loader string, failed *NavigationError) *NavigationError {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	t.amend(loader, func(r *Request) {
+		if !t.browser.Hosts.Allow(r.URL) {
+			failed = &NavigationError{r.URL, Blocked}
+		}
+	})
+	return failed
 }
 
 const errorStatus = "net::ERR_HTTP_RESPONSE_CODE_FAILURE"
@@ -182,7 +208,7 @@ func (t *Tab) LoadFailure() *NavigationError {
 	if t.unreachable == "" || t.status != 0 {
 		return nil
 	}
-	return &NavigationError{t.unreachable, t.documentFailure}
+	return &NavigationError{t.unreachable, t.failure}
 }
 
 // Unused reports whether the tab has never been sent anywhere.

@@ -19,12 +19,11 @@ import (
 type traffic struct {
 	requests map[string]*request
 	// polls counts the requests that were made outside an action. One that repeats is no effect of the next.
-	polls           map[uint64]int
-	acting          bool
-	sent            []string // what the current action has sent to a server
-	answeredAt      time.Time
-	socketAt        time.Time // when a WebSocket message went out that has had no answer
-	documentFailure string
+	polls      map[uint64]int
+	acting     bool
+	sent       []string // what the current action has sent to a server
+	answeredAt time.Time
+	socketAt   time.Time // when a WebSocket message went out that has had no answer
 }
 
 type request struct {
@@ -79,6 +78,9 @@ type networkEvent struct {
 	Response struct {
 		Status int `json:"status"`
 	} `json:"response"`
+	Redirect struct {
+		Status int `json:"status"`
+	} `json:"redirectResponse"`
 	Error    string `json:"errorText"`
 	Canceled bool   `json:"canceled"`
 }
@@ -93,6 +95,7 @@ func (t *Tab) watchNetwork(s *cdp.Session) {
 	}
 	handle("requestWillBeSent", t.noteRequest)
 	handle("responseReceived", func(e networkEvent) {
+		t.amend(e.ID, func(r *Request) { r.Status = e.Response.Status })
 		if r := t.requests[e.ID]; r != nil {
 			if r.status = e.Response.Status; r.status >= 400 {
 				t.reportFailure(r, fmt.Sprint(r.status))
@@ -101,6 +104,12 @@ func (t *Tab) watchNetwork(s *cdp.Session) {
 	})
 	handle("loadingFinished", t.noteEnd)
 	handle("loadingFailed", func(e networkEvent) {
+		t.amend(e.ID, func(r *Request) {
+			if !t.browser.Hosts.Allow(r.URL) {
+				e.Error = Blocked
+			}
+			r.Failure = e.Error
+		})
 		if r := t.requests[e.ID]; r != nil && !e.Canceled && r.status < 400 {
 			t.reportFailure(r, e.Error)
 		}
@@ -118,7 +127,9 @@ func (t *Tab) watchNetwork(s *cdp.Session) {
 }
 
 func (t *Tab) noteRequest(e networkEvent) {
-	r := &request{method: e.Request.Method, url: e.Request.URL, kind: e.Kind, loader: e.Loader, frame: e.Frame, started: time.Now()}
+	e.Request.URL = t.space.secrets.MaskAddress(e.Request.URL)
+	t.noteSent(e)
+	r := &request{method: e.Request.Method, url: clip(e.Request.URL), kind: e.Kind, loader: e.Loader, frame: e.Frame, started: time.Now()}
 	if !r.isData() && r.kind != "Document" && r.kind != "Script" && r.kind != "Stylesheet" || !strings.HasPrefix(r.url, "http") {
 		return
 	}
@@ -127,7 +138,7 @@ func (t *Tab) noteRequest(e networkEvent) {
 		return
 	}
 	if r.isData() {
-		key := maphash.String(pollSeed, timestamps().ReplaceAllString(r.url+e.Request.Body, ""))
+		key := maphash.String(pollSeed, timestamps().ReplaceAllString(e.Request.URL+e.Request.Body, ""))
 		if r.background = t.polls[key] >= 2; !t.acting && len(t.polls) < 5000 {
 			t.polls[key]++
 		}
@@ -155,10 +166,7 @@ func (t *Tab) noteEnd(e networkEvent) {
 }
 
 func (t *Tab) reportFailure(r *request, reason string) {
-	switch {
-	case r.kind == "Document" && r.frame == t.main.id:
-		t.documentFailure = reason
-	case !r.background && (r.isData() || r.kind == "Script" && t.acting):
+	if !r.background && (r.isData() || r.kind == "Script" && t.acting) {
 		t.report(EventRequest, fmt.Sprintf("Request failed: %s: %s", r, reason))
 	}
 }

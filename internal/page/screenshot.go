@@ -19,3 +19,22 @@ func (t *Tab) Screenshot(ctx context.Context, doc *snapshot.Document, box snapsh
 	shot, err := cdp.Call(ctx, t.session, page.CaptureScreenshot, params)
 	return shot.Data, err
 }
+
+// PDF prints the page, with some of its elements blank.
+func (t *Tab) PDF(ctx context.Context, blank []snapshot.Key) ([]byte, error) {
+	for _, key := range blank {
+		w, err := t.worldAt(key.Document)
+		if err != nil {
+			return nil, err
+		}
+		element, release, err := w.objectOf(ctx, key.ID)
+		if err == nil {
+			_, err = callScript[any](w.session, blankScript, element).wait(ctx)
+		}
+		if release(); err != nil {
+			return nil, err
+		}
+	}
+	printed, err := cdp.Call(ctx, t.session, page.PrintToPDF, page.PrintToPDFParams{PrintBackground: new(true), PreferCSSPageSize: new(true)})
+	return printed.Data, err
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/security"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/pagelens/pagelens/internal/cdp"
@@ -29,7 +30,10 @@ type Tab struct {
 	browser *Browser
 	id      target.ID
 	session *cdp.Session
+	space   *Space
 	opener  *Tab
+	// borrowed says that it is a host's own.
+	borrowed bool
 	// last is the latest capture, if that was a plain one.
 	last *snapshot.Document
 
@@ -43,8 +47,11 @@ type Tab struct {
 	events     []Event
 	popups     []*Tab
 	chooser    *fileChooser
+	// backstage says that it is not the caller's to see.
+	backstage bool
 	loading
 	traffic
+	journal
 }
 
 // Event is something that happened beside the page's content.
@@ -74,14 +81,13 @@ const (
 func newTab(b *Browser, attached target.EventAttachedToTarget) *Tab {
 	t := &Tab{
 		browser: b, id: attached.TargetInfo.TargetID, session: b.conn.Session(string(attached.SessionID)),
+		space: b.spaceOf(attached.TargetInfo), opener: b.openerOf(attached.TargetInfo), borrowed: b.borrowed[attached.TargetInfo.TargetID],
 		frames: map[protocol.FrameID]*frame{}, interrupts: map[*context.CancelCauseFunc]bool{},
 	}
 	t.parsed, t.loaded = true, true
 	t.resetTraffic()
-	if at := slices.IndexFunc(b.tabs, func(other *Tab) bool { return other.id == attached.TargetInfo.OpenerID }); at >= 0 {
-		t.opener = b.tabs[at]
-	} else if at := slices.IndexFunc(b.tabs, func(other *Tab) bool { return other.opening() }); at >= 0 {
-		t.opener = b.tabs[at] // a click with a modifier key names no opener
+	if t.borrowed {
+		t.opener = nil
 	}
 	if t.opener != nil {
 		t.opener.popups = append(t.opener.popups, t)
@@ -90,11 +96,31 @@ func newTab(b *Browser, attached target.EventAttachedToTarget) *Tab {
 	}
 	on(b, t.session, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { t.end(ErrTabCrashed) })
 	t.watchDialogs()
-	cdp.Send(t.session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: ViewportWidth, Height: ViewportHeight, DeviceScaleFactor: 1})
+	if !t.borrowed {
+		t.fit()
+	}
 	cdp.Send(t.session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	t.main = t.frame(protocol.FrameID(t.id))
 	t.adopt(t.session, t.main)
+	if b.Guest {
+		t.catchUpLoading()
+	}
 	return t
+}
+
+func (t *Tab) fit() sentInput {
+	size := emulation.SetDeviceMetricsOverrideParams{Width: int64(t.space.width), Height: int64(t.space.height), DeviceScaleFactor: 1}
+	return cdp.Send(t.session, emulation.SetDeviceMetricsOverride, size)
+}
+
+// applySettings does for a guest's tab or frame what a browser of our own has done for all at its start.
+func (b *Browser) applySettings(session *cdp.Session) {
+	if b.intercept(session); b.UserAgent != "" {
+		cdp.Send(session, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: b.UserAgent})
+	}
+	if b.IgnoreHTTPSErrors {
+		cdp.Send(session, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
+	}
 }
 
 // adopt sets up the session of a tab, or of a frame in a process of its own, and lets it run.
@@ -105,8 +131,11 @@ func (t *Tab) adopt(session *cdp.Session, root *frame) {
 	t.watchFrames(proc)
 	t.watchNetwork(session)
 	on(b, session, runtime.ExceptionThrown, func(e runtime.EventExceptionThrown) {
-		t.report(EventError, "Uncaught error: "+snapshot.Quote(snapshot.Shorten(describeException(e.ExceptionDetails), 160)))
+		thrown := describeException(e.ExceptionDetails)
+		t.log("error", "Uncaught "+thrown)
+		t.report(EventError, "Uncaught error: "+t.quote(thrown, 160))
 	})
+	on(b, session, runtime.ConsoleAPICalled, t.logCall)
 	on(b, session, page.FileChooserOpened, func(e page.EventFileChooserOpened) {
 		t.chooser = &fileChooser{session, e.BackendNodeID, e.Mode == page.FileChooserOpenedModeSelectMultiple}
 	})
@@ -128,11 +157,10 @@ func (t *Tab) adopt(session *cdp.Session, root *frame) {
 	cdp.Send(session, runtime.Enable, protocol.Empty{})
 	cdp.Send(session, dom.Enable, dom.EnableParams{})
 	cdp.Send(session, target.SetAutoAttach, autoAttach)
-	go t.catchUp(proc, cdp.Send(session, page.GetFrameTree, protocol.Empty{}))
-	resume(session)
-}
-
-func resume(session *cdp.Session) {
+	cdp.SendThen(session, page.GetFrameTree, protocol.Empty{}, locked(b, func(found page.GetFrameTreeResult) { t.catchUp(proc, found.FrameTree) }))
+	if b.Guest {
+		b.applySettings(session)
+	}
 	cdp.Send(session, runtime.RunIfWaitingForDebugger, protocol.Empty{})
 }
 
@@ -163,6 +191,11 @@ func (t *Tab) report(kind EventKind, text string) {
 	}
 }
 
+// quote prints a page's message in an event.
+func (t *Tab) quote(text string, limit int) string {
+	return snapshot.Quote(snapshot.Shorten(t.space.secrets.Mask(text), limit))
+}
+
 // TakeEvents returns the events since the last call.
 func (t *Tab) TakeEvents() (events []Event) {
 	t.browser.mu.Lock()
@@ -178,6 +211,12 @@ func (t *Tab) TakePopups() (popups []*Tab) {
 	popups, t.popups = t.popups, nil
 	return slices.DeleteFunc(popups, func(popup *Tab) bool { return popup.ended != nil })
 }
+
+// ID tells it from the browser's other tabs.
+func (t *Tab) ID() string { return string(t.id) }
+
+// Borrowed reports whether it is a host's own.
+func (t *Tab) Borrowed() bool { return t.borrowed }
 
 // Opener is the tab that opened this one, or nil.
 func (t *Tab) Opener() *Tab { return t.opener }
@@ -230,9 +269,11 @@ func (t *Tab) Info(ctx context.Context) (title, url string, err error) {
 	return info.TargetInfo.Title, info.TargetInfo.URL, nil
 }
 
-// Activate brings the tab to the front.
+// Activate brings the tab to the front, unless a person is using the browser too.
 func (t *Tab) Activate() {
-	cdp.Send(t.browser.root, target.ActivateTarget, target.ActivateTargetParams{TargetID: t.id})
+	if !t.browser.Guest || !t.browser.Headed {
+		cdp.Send(t.browser.root, target.ActivateTarget, target.ActivateTargetParams{TargetID: t.id})
+	}
 }
 
 // Close closes the tab, whatever its page is doing.

@@ -117,7 +117,7 @@ func (w *Watch) follow(ctx context.Context, in *world) {
 
 // interceptChooser takes over the file chooser during an action. A person who has a window needs it back afterwards.
 func (w *Watch) interceptChooser(in *world, intercept bool) {
-	if intercept != in.process.interceptsChooser && (intercept || w.tab.browser.headed) {
+	if intercept != in.process.interceptsChooser && (intercept || w.tab.browser.Headed) {
 		in.process.interceptsChooser = intercept
 		cdp.Send(in.session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: intercept})
 	}

@@ -185,6 +185,19 @@ func invoke[R any](s *cdp.Session, params callParams) pending[R] {
 	return pending[R]{cdp.Send(s, protocol.Command[callParams, answer[R]]{Method: runtime.CallFunctionOn.Method}, params)}
 }
 
+var (
+	swapItemsScript = script("main/storage.js", "swapItems")
+	giveFilesScript = script("main/files.js", "giveFiles")
+	blankScript     = script("main/print.js", "blankForPrint")
+)
+
+// callScript calls a function of its own module on an object.
+func callScript[R any](s *cdp.Session, function func() string, object runtime.RemoteObjectID, args ...any) pending[R] {
+	params := invocation(object, "", args...)
+	params.Function, params.Arguments = function(), params.Arguments[1:]
+	return invoke[R](s, params)
+}
+
 // send calls a function of api.js without waiting, after those that are queued.
 func send[R any](w *world, function string, args ...any) pending[R] {
 	w.queueing.Lock()
