@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -17,12 +18,13 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/pagelens/pagelens/internal/chrome"
+	"github.com/pagelens/pagelens/internal/command"
 	"github.com/pagelens/pagelens/internal/tokens"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the transcripts")
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"pagelens": main}) }
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"pagelens": main, "newer": main}) }
 
 // TestTranscripts runs what a user could have typed. Each has its own session, and its files are served at $SITE,
 // and at $OTHER as another site.
@@ -52,7 +54,10 @@ func TestTranscripts(t *testing.T) {
 			})
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"grab": grab, "tokens": atMostTokens, "exits": exits, "pngsize": pngSize, "crash": crash},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"grab": grab, "tokens": atMostTokens, "exits": exits, "pngsize": pngSize, "crash": crash,
+			"examples": examples, "private": private, "absent": absent, "rebuilt": rebuilt,
+		},
 	})
 }
 
@@ -117,4 +122,41 @@ func crash(ts *testscript.TestScript, _ bool, args []string) {
 	process, err := os.FindProcess(pid)
 	ts.Check(err)
 	ts.Check(process.Kill())
+}
+
+// examples FILE runs the lines of a guide that call pagelens, and writes their output to examples.log.
+func examples(ts *testscript.TestScript, _ bool, args []string) {
+	var log strings.Builder
+	for line := range strings.Lines(ts.ReadFile(args[0])) {
+		if strings.HasPrefix(line, "pagelens ") {
+			words, err := command.Split(strings.ReplaceAll(line, "localhost:8080", ts.Getenv("SITE")))
+			ts.Check(err)
+			ts.Check(ts.Exec("pagelens", words...))
+			log.WriteString(ts.ReadFile("stdout"))
+		}
+	}
+	ts.Check(os.WriteFile(ts.MkAbs("examples.log"), []byte(log.String()), 0o600))
+}
+
+// private FILE fails if others than its owner may use it.
+func private(ts *testscript.TestScript, _ bool, args []string) {
+	if info, err := os.Stat(ts.MkAbs(args[0])); err != nil || info.Mode().Perm()&0o077 != 0 {
+		ts.Fatalf("%v, %v", info, err)
+	}
+}
+
+// absent GLOB... fails if any file matches.
+func absent(ts *testscript.TestScript, _ bool, args []string) {
+	for _, pattern := range args {
+		if found, err := filepath.Glob(ts.MkAbs(pattern)); err != nil || len(found) > 0 {
+			ts.Fatalf("there is %v (%v)", found, err)
+		}
+	}
+}
+
+// rebuilt FILE writes a pagelens that differs from the one that is tested.
+func rebuilt(ts *testscript.TestScript, _ bool, args []string) {
+	program, err := os.Executable()
+	ts.Check(err)
+	ts.Check(ts.Exec("sh", "-c", `{ cat "$0"; echo; } >"$1" && chmod +x "$1"`, program, args[0]))
 }
