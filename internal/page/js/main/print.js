@@ -3,6 +3,6 @@
  * @this {Element}
  */
 export function blankForPrint() {
-  const blank = this.animate({ opacity: [0, 0] }, { duration: 60_000 })
+  const blank = this.animate({ visibility: ['hidden', 'hidden'] }, { duration: 60_000 })
   addEventListener('afterprint', () => blank.cancel(), { once: true })
 }
