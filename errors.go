@@ -328,6 +328,8 @@ func explain(err error) error {
 		return &GoneError{Reason: "the browser has crashed or was closed, or its connection was lost"}
 	case errors.Is(err, cdp.ErrTooLarge):
 		return &LimitError{err.Error(), "ask for less"}
+	case errors.Is(err, page.ErrTooManyElements), errors.Is(err, page.ErrTooDeep):
+		return &LimitError{err.Error(), "open a smaller view of it, such as one page of its list; `eval` still works"}
 	case errors.Is(err, page.ErrLargeUpload):
 		return &LimitError{err.Error(), "upload fewer files at a time, or use a browser on this machine"}
 	case errors.Is(err, page.ErrTabCrashed), errors.Is(err, page.ErrTabClosed):

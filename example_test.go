@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"sync"
 	"time"
 
 	"github.com/pagelens/pagelens"
@@ -97,4 +98,39 @@ func ExamplePage_Table() {
 		fmt.Println(table.Rows[2][:2])
 	}
 	// Output: [Oak desk 240]
+}
+
+// Each job gets cookies and storage of its own, and all share one browser.
+func ExampleBrowser_Isolate() {
+	ctx := context.Background()
+	browser, err := pagelens.Launch(ctx)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer browser.Close()
+
+	remove := func(item string) (*pagelens.Change, error) {
+		own, err := browser.Isolate(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer own.Close()
+		page, err := own.Open(ctx, cart)
+		if err != nil {
+			return nil, err
+		}
+		return page.Click(ctx, pagelens.Name("Remove").In(item))
+	}
+	var jobs sync.WaitGroup
+	for _, item := range []string{"Desk lamp", "Oak desk"} {
+		jobs.Go(func() {
+			if change, err := remove(item); err == nil {
+				fmt.Println("removed", change.Element.Context)
+			}
+		})
+	}
+	jobs.Wait()
+	// Unordered output:
+	// removed Desk lamp
+	// removed Oak desk
 }

@@ -96,12 +96,25 @@ func (p *Page) Goto(ctx context.Context, address string, options ...Option) (*Ch
 		p.browser.tabs.AddLogin(login)
 	}
 	return inTurn(ctx, p, LoadTimeout, func(ctx context.Context) (*Change, error) {
+		defer func() { p.tab().Leave(false) }()
+		load := func() (*Change, error) {
+			return p.load(ctx, "", gather(options), func(ctx context.Context) error { return p.tab().Navigate(ctx, address) })
+		}
 		if err := p.makeLeavable(ctx); err != nil {
 			return nil, err
 		}
-		change, err := p.load(ctx, "", gather(options), func(ctx context.Context) error { return p.tab().Navigate(ctx, address) })
+		change, err := load()
+		if errors.Is(err, page.ErrStuck) {
+			if err = p.replaceTab(ctx); err == nil {
+				change, err = load()
+			}
+		}
 		if errors.Is(err, context.DeadlineExceeded) {
-			err = &TimeoutError{snapshot.BareURL(address) + " to load", "check that the server answers, or allow longer with --timeout"}
+			advice := "check that the server answers, or allow longer with --timeout"
+			if p.tab().Arrived() {
+				advice = "it has begun to come, and is slow, hangs or keeps reloading; `snapshot` may show it, or allow longer with --timeout"
+			}
+			err = &TimeoutError{snapshot.BareURL(redact.Tokens(address)) + " to load", advice}
 		}
 		return change, err
 	})
@@ -112,13 +125,9 @@ const patience = 2 * time.Second
 
 func (p *Page) makeLeavable(ctx context.Context) error {
 	tab := p.tab()
+	tab.Leave(true)
 	if dialog := tab.Dialog(); dialog != nil {
-		if dialog.LeavesPage() {
-			return dialog
-		}
-		if err := tab.Answer(ctx, dialog, false, ""); err != nil {
-			return err
-		}
+		return dialog
 	}
 	if p.interrupted != nil {
 		p.interrupted.endWatch()
@@ -129,10 +138,17 @@ func (p *Page) makeLeavable(ctx context.Context) error {
 	if errors.Is(tab.Ended(), page.ErrTabClosed) || tab.Ended() == nil && (p.settled == nil && tab.Unused() || tab.Responds(asking)) {
 		return nil
 	}
+	return p.replaceTab(ctx)
+}
+
+// replaceTab goes on in a new tab, in place of one that hangs or has crashed.
+func (p *Page) replaceTab(ctx context.Context) error {
+	tab := p.tab()
 	fresh, err := p.browser.space.NewTab(ctx)
 	if err != nil {
 		return err
 	}
+	fresh.Leave(true)
 	p.inner.Store(fresh)
 	p.refs = snapshot.NewRefs(p.browser.counter)
 	if tab.Borrowed() {

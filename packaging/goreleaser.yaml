@@ -13,7 +13,7 @@ builds:
     ldflags: ['-s -w -X github.com/pagelens/pagelens/internal/command.release=v{{ .Version }}']
 
 archives:
-  - files: [LICENSE, README.md, docs/**/*]
+  - files: [LICENSE, README.md, docs]
     format_overrides:
       - goos: windows
         formats: [zip]

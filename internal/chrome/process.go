@@ -49,6 +49,7 @@ var flags = []string{
 	"--allow-pre-commit-input", "--disable-popup-blocking", "--disable-smooth-scrolling",
 	// A page restored from this cache reports no load.
 	"--disable-back-forward-cache",
+	"--site-per-process",                         // as in a desktop browser, a frame of another site can neither hang the page nor read its memory
 	"--enable-features=NetworkServiceInProcess2", // one process fewer to start
 	// By default a page's queued work waits for the next frame after each input.
 	"--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding,DeferRendererTasksAfterInput",

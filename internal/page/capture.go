@@ -3,12 +3,14 @@ package page
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/pagelens/pagelens/internal/cdp"
 	"github.com/pagelens/pagelens/internal/snapshot"
@@ -35,6 +37,15 @@ type Query struct {
 	ID       int32  `json:"id,omitzero"`
 	Document int32  `json:"-"`
 }
+
+// MaxElements is the most that a page may have. The largest real ones have a tenth of it.
+const MaxElements = 500_000
+
+// Why a page cannot be captured.
+var (
+	ErrTooManyElements = fmt.Errorf("the page has over %d elements", MaxElements)
+	ErrTooDeep         = errors.New("the page's elements are nested too deeply")
+)
 
 // frameDeadline is how long a frame in another process may take before a capture goes on without it.
 const frameDeadline = 2 * time.Second
@@ -130,10 +141,20 @@ func (t *Tab) captureFrame(ctx context.Context, w *world, options CaptureOptions
 }
 
 func (t *Tab) captureInner(ctx context.Context, outer *world, f *frame, options CaptureOptions, screen []int) (*snapshot.Facts, error) {
-	if len(t.framesWhere(func(other *frame) bool { return other == f && f.process != outer.process })) > 0 {
+	t.browser.mu.Lock()
+	proc := f.process
+	t.browser.mu.Unlock()
+	if proc != outer.process {
+		if proc.hangs.Load() {
+			return nil, errSlowFrame
+		}
 		var cancel func()
-		ctx, cancel = context.WithTimeout(ctx, frameDeadline)
-		defer cancel()
+		ctx, cancel = context.WithTimeoutCause(ctx, frameDeadline, errSlowFrame)
+		defer func() {
+			if cancel(); errors.Is(context.Cause(ctx), errSlowFrame) {
+				proc.awaitRevival()
+			}
+		}()
 	}
 	w, err := t.worldOf(ctx, f)
 	if err != nil {
@@ -141,6 +162,17 @@ func (t *Tab) captureInner(ctx context.Context, outer *world, f *frame, options 
 	}
 	options.Screen = screen
 	return t.captureFrame(ctx, w, options)
+}
+
+var errSlowFrame = errors.New("the frame does not answer")
+
+// awaitRevival spares later captures the wait for a process that hangs, until it answers again.
+func (p *process) awaitRevival() {
+	p.hangs.Store(true)
+	go func() {
+		_ = cdp.Do(context.Background(), p.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}) // any end will do
+		p.hangs.Store(false)
+	}()
 }
 
 func (t *Tab) walk(ctx context.Context, w *world, options CaptureOptions) (string, error) {
@@ -157,7 +189,11 @@ func (t *Tab) walk(ctx context.Context, w *world, options CaptureOptions) (strin
 	if q := options.Query; q != nil && q.ID != 0 && q.Document != w.document {
 		options.Query = nil
 	}
-	return send[string](w, "capture", options).wait(ctx)
+	facts, err := send[string](w, "capture", options).wait(ctx)
+	if thrown, ok := errors.AsType[*ScriptError](err); ok && thrown.Class == "RangeError" {
+		err = ErrTooDeep
+	}
+	return facts, err
 }
 
 // ownerOf returns the id of the element that shows a frame.

@@ -34,6 +34,9 @@ func (t *Tab) findClosedRoots(ctx context.Context, root *world) error {
 	worlds := t.worldsOf(ctx, t.framesWhere(func(f *frame) bool { return f.process == proc }))
 	search := cdp.Send(proc.session, dom.PerformSearch, dom.PerformSearchParams{Query: "<"})
 	elements := sumOver(ctx, worlds, "countElements")
+	if elements > MaxElements {
+		return ErrTooManyElements
+	}
 	found, err := search.Wait(ctx)
 	if err != nil {
 		return asGone(err)

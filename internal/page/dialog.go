@@ -39,8 +39,14 @@ func (d *Dialog) Error() string { return fmt.Sprint("a dialog is open: ", d.Stri
 func (t *Tab) watchDialogs() {
 	on(t.browser, t.session, page.JavascriptDialogOpening, func(e page.EventJavascriptDialogOpening) {
 		if e.Type == page.DialogTypeAlert {
-			t.report(EventAlert, "Alert (accepted): "+t.quote(e.Message, 300))
+			if !t.leaving {
+				t.report(EventAlert, "Alert (accepted): "+t.quote(e.Message, 300))
+			}
 			cdp.Send(t.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
+			return
+		}
+		if t.leaving && e.Type != page.DialogTypeBeforeunload {
+			cdp.Send(t.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{})
 			return
 		}
 		t.dialog = &Dialog{Type: string(e.Type), Message: t.space.secrets.Mask(e.Message), Default: e.DefaultPrompt}

@@ -2,6 +2,7 @@ package page
 
 import (
 	"sync"
+	"sync/atomic"
 
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
@@ -15,6 +16,7 @@ type process struct {
 	root              *frame
 	census            census
 	interceptsChooser bool
+	hangs             atomic.Bool
 }
 
 type frame struct {

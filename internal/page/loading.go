@@ -25,8 +25,8 @@ type loading struct {
 	site           string
 	unreachable    string // the address behind the browser's own error page
 	failure        string
-	popupURL       string
-	popupAt        time.Time
+	// leaving says that the caller has asked for another page.
+	leaving bool
 }
 
 const announcement = 500 * time.Millisecond
@@ -41,10 +41,9 @@ func (l *loading) navigating() bool {
 	return l.destination != "" && (l.expires.IsZero() || time.Now().Before(l.expires))
 }
 
-func (l *loading) opening() bool { return l.popupURL != "" && time.Since(l.popupAt) < 2*announcement }
-
 func (t *Tab) commit(f *protocol.Frame) {
 	t.commits++
+	t.leaving = false
 	t.site = site(f.URL)
 	t.destination, t.parsed, t.loaded, t.unreachable = "", false, false, f.UnreachableURL
 	t.status, t.failure = t.enterDocument(string(f.LoaderID)), "it failed"
@@ -60,12 +59,12 @@ func (t *Tab) watchLoading(s *cdp.Session) {
 	}
 	on(b, s, page.FrameRequestedNavigation, func(e page.EventFrameRequestedNavigation) {
 		if e.Disposition != page.ClientNavigationDispositionCurrentTab {
-			t.popupURL, t.popupAt = e.URL, time.Now()
+			t.announce(e.URL, false)
 		} else if e.FrameID == t.main.id {
 			t.expect(e.URL)
 		}
 	})
-	on(b, s, page.WindowOpen, func(e page.EventWindowOpen) { t.popupURL, t.popupAt = e.URL, time.Now() })
+	on(b, s, page.WindowOpen, func(e page.EventWindowOpen) { t.announce(e.URL, !e.UserGesture) })
 	on(b, s, page.FrameStartedNavigating, func(e page.EventFrameStartedNavigating) {
 		if e.FrameID == t.main.id {
 			t.destination, t.expires = e.URL, time.Time{}
@@ -107,6 +106,9 @@ func (e *NavigationError) Error() string { return e.Reason }
 
 // Navigate loads an address, and returns once its document is parsed.
 func (t *Tab) Navigate(ctx context.Context, url string) error {
+	ctx, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	go t.guardLeaving(ctx, giveUp)
 	return t.load(ctx, func() (bool, error) {
 		result, err := cdp.Call(ctx, t.session, page.Navigate, page.NavigateParams{URL: url})
 		if refused, ok := errors.AsType[*cdp.Error](err); ok {
@@ -121,6 +123,34 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 		}
 		return result.LoaderID != "" && !result.IsDownload, err
 	})
+}
+
+// Leave says whether the caller wants another page. Until that is there, this one's questions are dismissed.
+func (t *Tab) Leave(leaving bool) {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	if t.leaving = leaving; leaving && t.dialog != nil && !t.dialog.LeavesPage() {
+		t.dialog = nil
+		cdp.Send(t.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{})
+	}
+}
+
+// guardLeaving gives up a navigation that waits for long, and for no server.
+func (t *Tab) guardLeaving(ctx context.Context, giveUp context.CancelCauseFunc) {
+	const looks = 4
+	for idle := 0; Sleep(ctx, time.Second) == nil; {
+		t.browser.mu.Lock()
+		idle++
+		for _, r := range t.requests {
+			if r.kind == "Document" && r.frame == t.main.id && r.status == 0 && !r.background {
+				idle = 0
+			}
+		}
+		stuck := t.leaving && t.site != "" && idle >= looks
+		if t.browser.mu.Unlock(); stuck {
+			giveUp(ErrStuck)
+		}
+	}
 }
 
 // refusal names the address that a navigation was redirected to, if that is not allowed.
@@ -216,6 +246,13 @@ func (t *Tab) Unused() bool {
 	t.browser.mu.Lock()
 	defer t.browser.mu.Unlock()
 	return t.site == "" && t.main.world == nil && t.destination == ""
+}
+
+// Arrived reports whether the page that the caller has left for has begun to come.
+func (t *Tab) Arrived() bool {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	return !t.leaving && t.commits > 0
 }
 
 // AwaitParsed returns once no navigation is under way and the document is parsed.

@@ -23,6 +23,8 @@ import (
 var (
 	ErrTabClosed  = errors.New("the tab was closed")
 	ErrTabCrashed = errors.New("the tab crashed")
+	// ErrStuck says that the page, by a script that does not end, keeps the next from loading.
+	ErrStuck = errors.New("the page cannot be left")
 )
 
 // Tab is one tab with its frames. Its methods are for one caller at a time.
@@ -45,11 +47,11 @@ type Tab struct {
 	dialog     *Dialog
 	interrupts map[*context.CancelCauseFunc]bool
 	events     []Event
-	popups     []*Tab
 	chooser    *fileChooser
 	// backstage says that it is not the caller's to see.
 	backstage bool
 	loading
+	popping
 	traffic
 	journal
 }
@@ -90,9 +92,7 @@ func newTab(b *Browser, attached target.EventAttachedToTarget) *Tab {
 		t.opener = nil
 	}
 	if t.opener != nil {
-		t.opener.popups = append(t.opener.popups, t)
-		t.expect(t.opener.popupURL)
-		t.opener.popupURL = ""
+		defer t.opener.admit(t)
 	}
 	on(b, t.session, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { t.end(ErrTabCrashed) })
 	t.watchDialogs()
@@ -202,14 +202,6 @@ func (t *Tab) TakeEvents() (events []Event) {
 	defer t.browser.mu.Unlock()
 	events, t.events = t.events, nil
 	return events
-}
-
-// TakePopups returns the tabs that this one has opened since the last call, and that are still open.
-func (t *Tab) TakePopups() (popups []*Tab) {
-	t.browser.mu.Lock()
-	defer t.browser.mu.Unlock()
-	popups, t.popups = t.popups, nil
-	return slices.DeleteFunc(popups, func(popup *Tab) bool { return popup.ended != nil })
 }
 
 // ID tells it from the browser's other tabs.
