@@ -26,6 +26,8 @@ const (
 	frameLast     = 'z' // likewise, from a daemon that now ends
 )
 
+const largestFrame = 256 << 20
+
 // A daemon beats while it works. One that is silent for long hangs.
 const (
 	beat    = time.Second
@@ -69,7 +71,11 @@ func readFrame(from io.Reader) (kind byte, payload []byte, err error) {
 	if _, err := io.ReadFull(from, head[:]); err != nil {
 		return 0, nil, err
 	}
-	payload = make([]byte, binary.BigEndian.Uint32(head[1:]))
+	size := binary.BigEndian.Uint32(head[1:])
+	if size > largestFrame {
+		return 0, nil, errors.New("the message is too large")
+	}
+	payload = make([]byte, size)
 	if _, err := io.ReadFull(from, payload); err != nil {
 		return 0, nil, err
 	}

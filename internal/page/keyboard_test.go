@@ -1,0 +1,14 @@
+package page
+
+import "testing"
+
+func FuzzParseChord(f *testing.F) {
+	for _, seed := range []string{"Enter", "Control+Shift+a", "+", "ctrl++", "é"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, typed string) {
+		if chord, err := ParseChord(typed); err == nil && chord.key == (key{}) {
+			t.Error("it presses no key")
+		}
+	})
+}
