@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,6 +29,11 @@ func TestReferenceIsThatOfTheTable(t *testing.T) {
 	text.WriteString("\n## Flags of every command\n\n| Flag | Variable | Does |\n|---|---|---|\n")
 	for _, f := range command.GlobalFlags() {
 		fmt.Fprintf(&text, "| `%s` | %s | %s |\n", f.Usage, f.Variable, f.Help)
+	}
+
+	text.WriteString("\n## Other tools' spellings\n\nThese are taken as the users of agent-browser and bb-browser type them. So are `@e12` for `@12`, and `tab` alone for `tabs`.\n\n| Typed | Means |\n|---|---|\n")
+	for _, alias := range slices.Concat(command.Aliases, command.FlagAliases) {
+		fmt.Fprintf(&text, "| `%s` | %s |\n", alias.Typed, strings.Replace("`"+alias.Meant+"`", "``", "What is done anyway", 1))
 	}
 
 	const path = "../../docs/commands.md"

@@ -7,7 +7,7 @@ func FuzzParseChord(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, typed string) {
-		if chord, err := ParseChord(typed); err == nil && chord.key == (key{}) {
+		if chord, err := ParseChord(typed); err == nil && (len(chord.keys) == 0 || chord.keys[0].name == "") {
 			t.Error("it presses no key")
 		}
 	})
