@@ -47,14 +47,14 @@ func (p *Page) Value(ctx context.Context, target Target) (string, error) {
 		switch {
 		case err != nil:
 			return "", err
-		case f.Secret && f.Value != "" || slices.Contains(p.secrets, f.Value) && f.Type == "hidden":
+		case f.Secret && f.Value != "" || slices.Contains(p.browser.space.Secrets().Values(), f.Value) && f.Type == "hidden":
 			return "filled", nil
 		case f.Partial:
 			return "", &NotActionableError{Element: p.element(found.doc, n), Reason: "an editor that draws only some of its lines", Advice: "`get text` gives those; for all, ask the editor's own API with `eval`"}
 		case isToggle(n):
 			return fmt.Sprint(n.States.Has(snapshot.Checked | snapshot.Pressed)), nil
 		case f.Kind != "" || f.Value != "" || f.Type != "":
-			return f.Value, nil
+			return p.masked(f.Value), nil
 		case n.IsField():
 			return n.Content(), nil
 		}
@@ -65,7 +65,8 @@ func (p *Page) Value(ctx context.Context, target Target) (string, error) {
 // HTML returns an element's markup, with the values of secret fields replaced by "filled".
 func (p *Page) HTML(ctx context.Context, target Target) (string, error) {
 	return about(ctx, p, target, search{hidden: true}, func(ctx context.Context, found *located) (string, error) {
-		return page.Ask[string](ctx, p.tab(), found.node().Key, "htmlOf")
+		markup, err := page.Ask[string](ctx, p.tab(), found.node().Key, "htmlOf")
+		return p.masked(markup), err
 	})
 }
 
@@ -79,7 +80,7 @@ func (p *Page) Attribute(ctx context.Context, target Target, name string) (strin
 		if value == nil {
 			return "", &NotFoundError{What: fmt.Sprintf("the attribute %q on %v", name, target), Advice: "`get html` shows those it has"}
 		}
-		return *value, nil
+		return p.masked(*value), nil
 	})
 }
 

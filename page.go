@@ -102,6 +102,14 @@ func (p *Page) withoutSecrets(address string) string {
 	return p.browser.space.Secrets().MaskAddress(address)
 }
 
+// masked takes out of a page's text what was typed into a secret field.
+func (p *Page) masked(text string) string {
+	if mask := p.browser.space.Secrets().ForPages(); mask != nil {
+		return mask(text)
+	}
+	return text
+}
+
 // element names a node for the caller, and so gives it a ref.
 func (p *Page) element(doc *snapshot.Document, n *snapshot.Node) Element {
 	if n.IsUnseen() {
@@ -144,7 +152,7 @@ func (p *Page) Info(ctx context.Context) (Tab, error) {
 		if masked := p.withoutSecrets(address); masked != address {
 			title, address = p.withoutSecrets(title), masked // a page without a title goes by its address
 		}
-		return Tab{p.number, title, address, p.browser.Current() == p, p.Borrowed()}, err
+		return Tab{p.number, p.masked(title), address, p.browser.Current() == p, p.Borrowed()}, err
 	})
 }
 
@@ -163,7 +171,7 @@ func (t Tab) String() string {
 func (p *Page) Title(ctx context.Context) (string, error) {
 	return onPage(ctx, p, func(ctx context.Context) (string, error) {
 		title, _, err := p.tab().Location(ctx)
-		return title, err
+		return p.masked(title), err
 	})
 }
 

@@ -72,6 +72,9 @@ func (t *Tab) Capture(ctx context.Context, options CaptureOptions) (*snapshot.Do
 			return nil, err
 		}
 		doc := snapshot.Build(facts, options.Markup)
+		if mask := t.space.secrets.ForPages(); mask != nil {
+			doc.Rewrite(mask)
+		}
 		t.browser.mu.Lock()
 		defer t.browser.mu.Unlock()
 		if doc.Status = t.status; t.unreachable != "" {

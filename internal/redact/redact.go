@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Set is the secrets of one browser. It is safe for concurrent use.
@@ -38,14 +40,34 @@ func (s *Set) Values() []string {
 
 // Mask replaces them in a message, also where they are written as in an address.
 func (s *Set) Mask(text string) string {
-	for _, secret := range s.Values() {
-		if len(secret) >= shortest {
-			for _, form := range []string{secret, url.QueryEscape(secret), url.PathEscape(secret)} {
-				text = strings.ReplaceAll(text, form, "•••")
-			}
-		}
+	return masker(slices.DeleteFunc(s.Values(), func(secret string) bool { return len(secret) < shortest }))(text)
+}
+
+// ForPages returns what masks a page's own text, or nil if nothing need. It leaves alone a secret that may be there by
+// chance: masking "Forgot password?" would make the page false, and give the secret away.
+func (s *Set) ForPages() func(string) string {
+	distinct := slices.DeleteFunc(s.Values(), func(secret string) bool {
+		_, tail := utf8.DecodeRuneInString(secret)
+		return len(secret) < 2*shortest || !strings.ContainsFunc(secret[tail:], func(r rune) bool { return !unicode.IsLower(r) })
+	})
+	if len(distinct) == 0 {
+		return nil
 	}
-	return text
+	return masker(distinct)
+}
+
+func masker(secrets []string) func(string) string {
+	var forms []string
+	for _, secret := range secrets {
+		forms = append(forms, secret, url.QueryEscape(secret), url.PathEscape(secret))
+	}
+	forms = slices.Compact(forms)
+	return func(text string) string {
+		for _, form := range forms {
+			text = strings.ReplaceAll(text, form, "•••")
+		}
+		return text
+	}
 }
 
 // MaskAddress drops the login of an address, and replaces each parameter that holds a secret with "filled".
