@@ -42,6 +42,10 @@ type step struct {
 	node        *snapshot.Node
 	element     Element
 	aim         *page.Aim
+	// drop is where a drag ends.
+	drop *located
+	// secret says that the keys go into a field whose value is never shown.
+	secret bool
 	// scrolled says that the step scrolled only to reach its target, which is no effect.
 	scrolled bool
 	tried    bool
@@ -67,9 +71,13 @@ func (s *step) attempt(ctx context.Context) (err error) {
 		}
 	}
 	if s.check != nil {
-		if err := s.check(ctx, s); err != nil {
-			return err
-		}
+		err = s.check(ctx, s)
+	}
+	if err == nil || errors.Is(err, errDone) {
+		err = cmp.Or(s.tellTarget(ctx), err)
+	}
+	if err != nil {
+		return err
 	}
 	var document int32
 	if actedIn := cmp.Or(s.node, s.before.Focused()); actedIn != nil {

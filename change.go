@@ -158,6 +158,7 @@ func (s *step) report(ctx context.Context) (*Change, error) {
 	if failed := p.tab().LoadFailure(); failed != nil && change.Navigated {
 		return nil, &NavigationError{s.after.URL, failed.Reason}
 	}
+	s.tellEffect(ctx)
 	s.addEvents(change)
 	if popups := p.tab().TakePopups(); len(popups) > 0 {
 		return s.reportPopups(ctx, change, verdict, popups)

@@ -38,11 +38,10 @@ func (p *Page) field(ctx context.Context, key snapshot.Key) (field, error) {
 
 func takesText(n *snapshot.Node) bool { return n.IsField() && !isToggle(n) && n.Type != "file" }
 
-// textField makes a step's target the field that it stands for, if that takes text.
-func (s *step) textField(ctx context.Context, text string) (field, error) {
-	f, err := s.page.field(ctx, s.node.Key)
-	if err != nil {
-		return f, err
+// textField makes a step's target the field that it stands for, if that takes text, and returns what to type there.
+func (s *step) textField(ctx context.Context, written string) (f field, text string, err error) {
+	if f, err = s.page.field(ctx, s.node.Key); err != nil {
+		return f, "", err
 	}
 	if inner := s.doc.Node(f.key); inner != nil {
 		s.node = inner
@@ -52,20 +51,23 @@ func (s *step) textField(ctx context.Context, text string) (field, error) {
 	}
 	switch {
 	case f.Kind == "select" || f.Kind == "" && s.node.Role == "combobox":
-		return f, refuse("a list, not a text field", "use `select`")
+		return f, "", refuse("a list, not a text field", "use `select`")
 	case f.Kind == "file":
-		return f, refuse("a file input", "use `upload`")
+		return f, "", refuse("a file input", "use `upload`")
 	case f.Kind == "" && s.target.ref == nil && s.target.selector == nil && !isControl(s.node):
-		return f, notYet(func() error { return s.page.notFound(s.doc, *s.target, nil, s.search) })
+		return f, "", notYet(func() error { return s.page.notFound(s.doc, *s.target, nil, s.search) })
 	case f.Kind == "" && s.node.Role != "textbox" || f.Kind == "gone":
-		return f, refuse("not a text field", "use `click`, `check`, `select` or `press`")
+		return f, "", refuse("not a text field", "use `click`, `check`, `select` or `press`")
 	case s.node.States.Has(snapshot.Readonly):
-		return f, notYet(func() error { return refuse("read-only", "it may open a picker when clicked") })
+		return f, "", notYet(func() error { return refuse("read-only", "it may open a picker when clicked") })
 	}
-	if f.Secret && text != "" && !slices.Contains(s.page.secrets, text) {
+	if text, err = s.reveal(ctx, written); err != nil {
+		return f, "", err
+	}
+	if s.secret = f.Secret; f.Secret && text != "" && !slices.Contains(s.page.secrets, text) {
 		s.page.secrets = append(s.page.secrets, text)
 	}
-	return f, s.usable(s.doc, s.node)
+	return f, text, s.usable(s.doc, s.node)
 }
 
 // focus puts the caret in a field, with all its text selected or at its end.
@@ -124,10 +126,11 @@ var pickedFormats = map[string]string{
 // reformatted. One that it rejects is a [NotAppliedError], and the old value is put back.
 func (p *Page) Fill(ctx context.Context, target Target, text string, options ...Option) (*Change, error) {
 	var old field
+	written := text
 	return p.act(ctx, action{
 		verdict: "filled", target: &target, search: search{suits: takesText}, stateful: true,
 		check: func(ctx context.Context, s *step) (err error) {
-			if old, err = s.textField(ctx, text); err != nil {
+			if old, text, err = s.textField(ctx, written); err != nil {
 				return err
 			}
 			if _, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err != nil && old.Type == "number" && text != "" {
@@ -231,10 +234,11 @@ func holdsText(old, now field, text string) bool {
 // Type adds text to a field with a real keystroke for each character, as suggestions and masks may need.
 func (p *Page) Type(ctx context.Context, target Target, text string, options ...Option) (*Change, error) {
 	var old field
+	written := text
 	return p.act(ctx, action{
 		verdict: "typed into", target: &target, search: search{suits: takesText}, stateful: true,
 		check: func(ctx context.Context, s *step) (err error) {
-			old, err = s.textField(ctx, text)
+			old, text, err = s.textField(ctx, written)
 			return err
 		},
 		input: func(ctx context.Context, s *step) error {
@@ -265,7 +269,7 @@ func (p *Page) Press(ctx context.Context, keys string, options ...Option) (*Chan
 	return p.act(ctx, action{verdict: "pressed " + keys, input: func(ctx context.Context, s *step) error {
 		if focused := s.before.Focused(); focused != nil && len([]rune(keys)) == 1 {
 			if f, err := p.field(ctx, focused.Key); err != nil || f.Secret {
-				s.verdict, s.stateful = "pressed a key", true
+				s.verdict, s.stateful, s.secret = "pressed a key", true, true
 			}
 		}
 		return p.tab().Press(ctx, chord)

@@ -44,6 +44,8 @@ func persist(ctx context.Context, attempt func() error) error {
 // search says how to look for a target.
 type search struct {
 	capture page.CaptureOptions
+	// doc is searched in place of a new capture, if it is set.
+	doc     *snapshot.Document
 	partial bool
 	// suits tells the elements that an action is meant for from others of their name.
 	suits func(*snapshot.Node) bool
@@ -75,7 +77,10 @@ func (p *Page) locateAll(ctx context.Context, t Target, s search) (*located, err
 	if s.capture.Query = t.selector; t.selector == nil && t.in != nil {
 		s.capture.Query = t.in.selector
 	}
-	doc, err := p.capture(ctx, s.capture)
+	doc := s.doc
+	if doc == nil {
+		doc, err = p.capture(ctx, s.capture)
+	}
 	if script, ok := errors.AsType[*page.ScriptError](err); ok && s.capture.Query != nil && script.Class != "RangeError" {
 		return nil, &UsageError{t.String() + " is not a valid selector", "check its syntax; to go by visible text, use text=…"}
 	} else if err != nil {
@@ -172,12 +177,8 @@ func prefer(nodes []*snapshot.Node, test func(*snapshot.Node) bool) []*snapshot.
 
 func isControl(n *snapshot.Node) bool { return n.Class == snapshot.Control }
 
-// locate captures the page and returns the one element that a target means.
-func (p *Page) locate(ctx context.Context, t Target, s search) (*located, error) {
-	found, err := p.locateAll(ctx, t, s)
-	if err != nil {
-		return nil, err
-	}
+// meant keeps the matches that a target most likely means.
+func (s search) meant(t Target, found *located) []*snapshot.Node {
 	doc := found.doc
 	nodes := prefer(found.nodes, func(n *snapshot.Node) bool { return !n.IsUnseen() })
 	if t.ref == nil && t.selector == nil {
@@ -194,6 +195,16 @@ func (p *Page) locate(ctx context.Context, t Target, s search) (*located, error)
 		nodes = prefer(nodes, func(n *snapshot.Node) bool { return !doc.Behind(n) && !n.States.Has(snapshot.Inert) })
 		nodes = outerOrInner(nodes, s.suits == nil)
 	}
+	return nodes
+}
+
+// locate captures the page and returns the one element that a target means.
+func (p *Page) locate(ctx context.Context, t Target, s search) (*located, error) {
+	found, err := p.locateAll(ctx, t, s)
+	if err != nil {
+		return nil, err
+	}
+	doc, nodes := found.doc, s.meant(t, found)
 	if t.nth > len(nodes) || t.nth < 0 || len(nodes) == 0 {
 		return nil, notYet(func() error { return p.notFound(doc, t, nodes, s) })
 	}

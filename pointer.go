@@ -87,19 +87,18 @@ func toggling(verdict string, target Target, on bool) action {
 
 // Drag drags one element onto another.
 func (p *Page) Drag(ctx context.Context, from, to Target, options ...Option) (*Change, error) {
-	var drop *located
 	return p.act(ctx, action{
 		verdict: "dragged", target: &from, search: search{suits: isControl},
 		check: func(ctx context.Context, s *step) (err error) {
 			s.node = s.node.Element() // the ids of texts last only until the next capture
-			drop, err = p.locate(ctx, to, search{})
+			s.drop, err = p.locate(ctx, to, search{})
 			return err
 		},
 		input: func(ctx context.Context, s *step) error {
 			outcome, err := p.tab().Drag(ctx, s.aim, func() (*page.Aim, error) {
-				aim, err := p.tab().Aim(ctx, drop.node().Key, page.ToDrop)
+				aim, err := p.tab().Aim(ctx, s.drop.node().Key, page.ToDrop)
 				if err == nil && !aim.Reached {
-					return nil, final(s.covered(drop.doc, drop.node(), aim.Obstacle))
+					return nil, final(s.covered(s.drop.doc, s.drop.node(), aim.Obstacle))
 				}
 				return aim, err
 			})

@@ -1,6 +1,7 @@
 package pagelens
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -86,6 +87,12 @@ func refNumber(text string) (int, bool) {
 	number, err := strconv.ParseUint(digits, 10, 31)
 	return int(number), ok && err == nil
 }
+
+// CSS is the selector of a target that has one, or "".
+func (t Target) CSS() string { return cmp.Or(t.selector, &page.Query{}).CSS }
+
+// HasRef reports whether it, or what it must be inside, goes by a ref, and so holds only in this visit.
+func (t Target) HasRef() bool { return t.ref != nil || t.in != nil && t.in.HasRef() }
 
 // Role keeps only the elements of an ARIA role, or of a kind that snapshots print.
 func (t Target) Role(role string) Target {

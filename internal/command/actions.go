@@ -24,7 +24,7 @@ func changed(change *pagelens.Change, err error) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return Result{Text: change.Text, Data: func() any {
+	return Result{Text: change.Text, Change: change, Data: func() any {
 		return struct {
 			*pagelens.Change
 			Nodes []*pagelens.Item `json:"nodes"`

@@ -38,6 +38,7 @@ func (a *batchArgs) check(c *Call) error {
 			return fmt.Errorf("line %d: %w; nothing was run", index+1, err)
 		}
 		a.steps = append(a.steps, step)
+		c.forward(step.Env)
 	}
 	if len(a.steps) == 0 {
 		return usage("the batch has no commands", `give them as arguments, such as batch "fill Email a@b.test" "click Send", or on stdin, one a line`)

@@ -39,7 +39,7 @@ const (
 //	All    bool   `flag:"all" short:"a" help:"…"`
 //	Budget int    `flag:"budget" value:"N" setting:"" help:"…"` // also PAGELENS_BUDGET
 //
-// If A has a method check(*Call) error, that runs before anything is started.
+// If A has a method check(*Call) error, that runs before anything is started. Another package uses [Checked].
 func Define[A any](name, summary string, run func(context.Context, *Call, *A) (Result, error)) *Command {
 	return &Command{
 		Name: name, Summary: summary,
@@ -78,6 +78,8 @@ type Result struct {
 	Note string
 	// Data builds the reply for --json.
 	Data func() any
+	// Change is set by an action. Unlike the rest, it may have secrets in it.
+	Change *pagelens.Change
 }
 
 func result(text string, data any) Result {
@@ -88,7 +90,7 @@ func result(text string, data any) Result {
 type Request struct {
 	Args []string `json:"args"`
 	Dir  string   `json:"dir"`
-	// Env has the caller's PAGELENS_ variables.
+	// Env has the caller's PAGELENS_ variables, and those that a check has asked for with [Call.Variable].
 	Env map[string]string `json:"env"`
 	// Stdin is the caller's input, once a command has asked for it.
 	Stdin *string `json:"stdin,omitzero"`
@@ -115,6 +117,8 @@ type Call struct {
 	given map[string]bool
 	// batched says that it is a step of a batch.
 	batched bool
+	// extension is what its check has added to its deadline.
+	extension time.Duration
 }
 
 // Place is where this call runs.
@@ -127,7 +131,7 @@ func (c *Call) Place() Place {
 
 // Deadline is how long this call may take.
 func (c *Call) Deadline() time.Duration {
-	usual := cmp.Or(time.Duration(c.Timeout), c.Command.timeout, pagelens.DefaultTimeout)
+	usual := cmp.Or(time.Duration(c.Timeout), c.Command.timeout, pagelens.DefaultTimeout) + c.extension
 	if timed, ok := c.args.(interface {
 		deadline(time.Duration) time.Duration
 	}); ok {
@@ -140,12 +144,23 @@ func (c *Call) Deadline() time.Duration {
 func (c *Call) Run(ctx context.Context) (Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.Deadline())
 	defer cancel()
-	if c.Place() != Local {
-		if err := c.Session.admit(c); err != nil {
-			return Result{}, err
-		}
+	if c.Place() == Local {
+		return c.Command.run(ctx, c, c.args)
 	}
-	return c.Command.run(ctx, c, c.args)
+	if err := c.Session.admit(c); err != nil {
+		return Result{}, err
+	}
+	var r Result
+	var err error
+	if ctx = context.WithValue(ctx, callKey{}, c); c.Session.recording() {
+		r, err = c.recorded(ctx)
+	} else {
+		r, err = c.Command.run(ctx, c, c.args)
+	}
+	if c.Command.Name == "eval" && c.Access == nil {
+		return r, err // the user's one way to see a secret
+	}
+	return masked(c.Session.Mask(), r, err)
 }
 
 // path resolves a path as the caller means it.

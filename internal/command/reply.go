@@ -16,6 +16,14 @@ type Reply struct {
 
 func encode(value any) ([]byte, error) { return jsonv2.Marshal(value, jsonv2.AllowInvalidUTF8(true)) }
 
+// Explain returns the code and the hint of any error.
+func Explain(err error) (code, hint string) {
+	if known, ok := errors.AsType[pagelens.Error](err); ok {
+		return known.Code(), known.Hint()
+	}
+	return "not_applied", "`pagelens doctor` checks the set-up"
+}
+
 // Reply puts a command's outcome in the form that the caller asked for. A batch that fails has a result too.
 func (c *Call) Reply(r Result, err error) Reply {
 	var reply Reply
@@ -27,10 +35,8 @@ func (c *Call) Reply(r Result, err error) Reply {
 		Data    any    `json:"data,omitzero"`
 	}
 	if envelope.Success = err == nil; err != nil {
-		envelope.Error, envelope.Code, envelope.Hint = err.Error(), "not_applied", "`pagelens doctor` checks the set-up"
-		if known, ok := errors.AsType[pagelens.Error](err); ok {
-			envelope.Code, envelope.Hint = known.Code(), known.Hint()
-		}
+		envelope.Error = err.Error()
+		envelope.Code, envelope.Hint = Explain(err)
 		if reply.Exit = 1; envelope.Code == "usage" {
 			reply.Exit = 2
 		}
