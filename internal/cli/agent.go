@@ -1,5 +1,8 @@
 package cli
 
-import "github.com/pagelens/pagelens/internal/command"
+import (
+	"github.com/pagelens/pagelens/internal/agentcmd"
+	"github.com/pagelens/pagelens/internal/command"
+)
 
-func agentCommands() command.Table { return nil }
+func agentCommands() command.Table { return agentcmd.Commands() }
