@@ -52,7 +52,7 @@ func (p *Page) durable(ctx context.Context, doc *snapshot.Document, n *snapshot.
 		if err != nil {
 			return nil
 		}
-		found, err := p.locateAll(ctx, t, s)
+		found, err := p.locateAll(Exactly(ctx), t, s)
 		if err != nil {
 			return nil
 		}

@@ -53,6 +53,12 @@ type search struct {
 	hidden, run bool
 }
 
+type exactKey struct{}
+
+// Exactly makes [Target.In] need a whole text under a context. A [Durable] is meant so: once its row "Desk lamp"
+// is gone, "Desk lamp shade" must not stand in for it.
+func Exactly(ctx context.Context) context.Context { return context.WithValue(ctx, exactKey{}, true) }
+
 // located is what a target matches in one capture.
 type located struct {
 	doc   *snapshot.Document
@@ -92,7 +98,7 @@ func (p *Page) locateAll(ctx context.Context, t Target, s search) (*located, err
 	}
 
 	if around == nil {
-		if around, err = p.match(ctx, found.doc, *t.in, search{partial: true, run: true}); err != nil {
+		if around, err = p.match(ctx, found.doc, *t.in, search{partial: ctx.Value(exactKey{}) == nil, run: true}); err != nil {
 			return nil, err
 		}
 	}

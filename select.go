@@ -21,9 +21,15 @@ func (p *Page) Select(ctx context.Context, target Target, labels []string, optio
 	}
 	var native *nativeList
 	var custom *customList
+	written, labels := labels, slices.Clone(labels)
 	return p.act(ctx, action{
 		verdict: "selected in", target: &target, search: search{suits: isList}, stateful: true,
-		check: func(ctx context.Context, s *step) error {
+		check: func(ctx context.Context, s *step) (err error) {
+			for at, label := range written {
+				if labels[at], err = s.reveal(ctx, label); err != nil {
+					return err
+				}
+			}
 			f, err := p.field(ctx, s.node.Key)
 			if native, custom = nil, (&customList{step: s, field: f, labels: labels}); err != nil || f.Kind != "select" {
 				if err == nil && !mayOpenList(s.node) {

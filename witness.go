@@ -92,7 +92,7 @@ func lasting(text string) string {
 		words = words[:end]
 	}
 	// A word after a number may be "item" today and "items" tomorrow, and a short one proves little.
-	if kept := strings.Join(words[:min(len(words), 8)], " "); len(snapshot.Gist(kept)) >= 5 && len(kept) <= 120 && (len(words) > 1 || strings.HasPrefix(line, kept)) {
+	if kept := strings.Join(words[:min(len(words), 4)], " "); len(snapshot.Gist(kept)) >= 5 && len(kept) <= 120 && (len(words) > 1 || strings.HasPrefix(line, kept)) {
 		return strings.Clone(kept)
 	}
 	return ""

@@ -61,10 +61,6 @@ func (a *Agent) begin(ctx context.Context, page *pagelens.Page, instruction stri
 	if a.Model == nil {
 		return nil, &pagelens.UsageError{Reason: "the agent has no model", Advice: "set Agent.Model, such as to what FromEnvironment returns"}
 	}
-	// A script could read a secret from its field, and send it in any disguise.
-	if a.AllowEval && len(a.Secrets) > 0 {
-		return nil, &pagelens.UsageError{Reason: "a model that may run scripts cannot be kept from a secret", Advice: "leave out --allow-eval or --secret"}
-	}
 	call := *command.On(ctx, page)
 	call.Timeout = 0 // each action has its usual deadline, within the job's
 	if call.Access, err = (command.Granting{Folders: a.Folders}).Access(&call, a.AllowEval); err != nil {
@@ -73,6 +69,10 @@ func (a *Agent) begin(ctx context.Context, page *pagelens.Page, instruction stri
 	j := &job{Agent: a, call: &call, grant: &secret.Grant{Values: a.Secrets}, mask: call.Session.Mask(), shown: map[string]bool{}}
 	for name, value := range a.Secrets {
 		j.mask.Hide(name, value)
+	}
+	// A script could read a secret from its field, and send it in any disguise.
+	if a.AllowEval && !j.mask.Empty() {
+		return nil, &pagelens.UsageError{Reason: "a model that may run scripts cannot be kept from a secret", Advice: "use --allow-eval only in a session that has been given none"}
 	}
 	if strings.TrimSpace(instruction) == "" {
 		return nil, &pagelens.UsageError{Reason: "the instruction is empty", Advice: `say what to do, such as "add the lamp to the cart"`}

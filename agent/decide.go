@@ -178,7 +178,7 @@ func (j *job) read(o offer, text string) (a action, err error) {
 		line.Text, _ = arguments["text"].(string)
 	}
 	a.line = line.String()
-	if _, used, _ := j.grant.Expand(a.line); used != "" && !line.Types() && !o.looks && o.name != "wait" {
+	if _, used, _ := j.grant.Expand(a.line); used != "" && !line.Enters() && !o.looks && o.name != "wait" {
 		return a, errors.New("a secret can only be typed into a field")
 	}
 	if o.looks && o.name != "eval" {

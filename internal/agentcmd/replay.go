@@ -71,8 +71,8 @@ func (a *replayArgs) Check(c *command.Call) (err error) {
 			c.Extend(answerTimeout + parsed.Deadline())
 		}
 		for _, name := range step.Placeholders() {
-			if _, _, missing := a.grant.Expand(secret.Placeholder(name)); missing != "" {
-				return usage("it needs the secret "+missing, fmt.Sprintf("set the variable %s, and add --secret %[1]s", missing))
+			if _, used, _ := a.grant.Expand(secret.Placeholder(name)); used == "" {
+				return usage("it needs the secret "+name, fmt.Sprintf("set the variable %s and add --secret %[1]s, or add --literal to the line if the braces are text", name))
 			}
 		}
 		return nil
@@ -112,10 +112,13 @@ func replay(ctx context.Context, c *command.Call, args *replayArgs) (command.Res
 			err = r.heal(ctx, step, err)
 		}
 		if err != nil {
+			r.offerCandidates(ctx, step, err)
 			failure = fmt.Errorf("%s: line %d (%s) failed, and the rest was not run: %w", r.File, step.Line, step.Command, err)
 			break
 		}
-		done++
+		if done++; done == 1 && step.Address() != "" {
+			r.tabs = c.Session.Tabs()
+		}
 	}
 	if failure == nil {
 		failure = r.finish(ctx)
@@ -133,14 +136,17 @@ func replay(ctx context.Context, c *command.Call, args *replayArgs) (command.Res
 func (r *replayer) run(ctx context.Context, written flow.Step) error {
 	step := r.located(written)
 	if !step.Literal {
-		// A target may have a secret in its name. What is typed is put in by the action, which checks the site.
+		// A target may have a secret in its name. One that goes into the page is put in by the action, which checks the site.
 		step = step.Map(func(text string) string {
 			text, _, _ = r.grant.Expand(text)
 			return text
 		})
-		if ctx = secret.With(ctx, r.grant); step.Types() {
-			step.Args[1] = written.Args[1]
+		if ctx = secret.With(ctx, r.grant); step.Enters() {
+			copy(step.Args[1:], written.Args[1:])
 		}
+	}
+	if step.Aims() {
+		ctx = pagelens.Exactly(ctx)
 	}
 	if step.Command == "tab" && step.Address() == "" {
 		last := len(step.Args) - 1
@@ -161,6 +167,18 @@ func (r *replayer) run(ctx context.Context, written flow.Step) error {
 		return &ineffectiveError{}
 	}
 	return nil
+}
+
+// offerCandidates says what the page has, if it has no name like the one that is missed.
+func (r *replayer) offerCandidates(ctx context.Context, step flow.Step, failure error) {
+	missed, ok := errors.AsType[*pagelens.NotFoundError](failure)
+	page, err := r.call.Session.Page()
+	if !ok || err != nil || len(missed.Nearest) > 0 || missed.Advice != "" {
+		return
+	}
+	if found, err := page.Candidates(ctx, shown(step), pagelens.Budget(300)); err == nil {
+		missed.Advice = "the candidates are on\n" + found.Text
+	}
 }
 
 type ineffectiveError struct{}

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kballard/go-shellquote"
-
 	"github.com/pagelens/pagelens"
 )
 
@@ -47,12 +45,9 @@ func (a *batchArgs) check(c *Call) error {
 }
 
 func (c *Call) parseStep(line string) (*Call, error) {
-	words, err := shellquote.Split(line)
+	words, err := Split(line)
 	if err != nil {
-		return nil, usage(strings.ToLower(err.Error()), `quote as in a shell: fill Name "O'Brien"`)
-	}
-	if len(words) > 1 && words[0] == "pagelens" {
-		words = words[1:]
+		return nil, err
 	}
 	step, err := c.Step(words)
 	if err != nil {

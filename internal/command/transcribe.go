@@ -54,11 +54,15 @@ func (c *Call) recorded(ctx context.Context) (Result, error) {
 		return r, err
 	}
 	if t.steps == 0 && t.lost == "" {
-		if t.tabs = tabs; from != "" && c.Command.Name != "open" {
+		if t.tabs = s.Tabs(); from != "" && c.Command.Name != "open" {
+			t.tabs = tabs
 			t.add(t.opening(flow.Step{Command: "open", Args: []string{from}}))
 		}
 	}
-	t.write(ctx, r.Change, page)
+	t.step.Unverified = t.step.Unchecked() && !r.Change.Changed
+	if t.write(ctx); t.lost == "" {
+		t.expect(r.Change, page)
+	}
 	if err := t.save(); err != nil {
 		t.notes = append(t.notes, "It was done, but the flow was not saved: "+err.Error())
 	}
@@ -66,18 +70,13 @@ func (c *Call) recorded(ctx context.Context) (Result, error) {
 	return r, nil
 }
 
-// Tabs is how a flow that begins now numbers the tabs.
+// Tabs is how a flow that begins in the current tab numbers them.
 func (s *Session) Tabs() flow.Tabs {
-	s.mu.Lock()
-	browser := s.browser
-	s.mu.Unlock()
-	if browser == nil {
-		return flow.Tabs{First: 1, Newest: 1}
+	page, err := s.Page()
+	if err != nil {
+		return flow.Tabs{}
 	}
-	if current := browser.Current(); current != nil {
-		return flow.Tabs{First: current.Number(), Newest: browser.Opened()}
-	}
-	return flow.Tabs{First: browser.Opened() + 1, Newest: browser.Opened() + 1}
+	return flow.Tabs{First: page.Number(), Newest: page.Browser().Opened()}
 }
 
 // describe fills in the step as it was asked for. Its first argument is a place for the target, if it has one.
@@ -141,12 +140,12 @@ func Aim(s flow.Step, d *pagelens.Durable) flow.Step {
 	return s
 }
 
-// write adds the step of a call that began on a page, and what a replay is to expect of it.
-func (t *transcript) write(ctx context.Context, change *pagelens.Change, page *pagelens.Page) {
-	s, w := &t.step, &t.witness
+// write adds the step, or says why it cannot.
+func (t *transcript) write(ctx context.Context) {
+	s := &t.step
 	t.aim()
-	switch {
-	case s.Command == "press" && w.Secret:
+	switch last := len(s.Args) - 1; {
+	case s.Command == "press" && t.witness.Secret:
 		t.lost = "the key is part of a secret; use fill or type"
 	case s.Command == "upload":
 		for at, name := range s.Args[1:] {
@@ -154,9 +153,9 @@ func (t *transcript) write(ctx context.Context, change *pagelens.Change, page *p
 				s.Args[at+1] = filepath.ToSlash(relative)
 			}
 		}
-	case s.Command == "tab" && s.Address() == "":
-		if number, err := strconv.Atoi(s.Args[len(s.Args)-1]); err == nil {
-			if s.Args[len(s.Args)-1] = strconv.Itoa(t.tabs.InFlow(number)); t.tabs.InFlow(number) == 0 {
+	case s.Command == "tab":
+		if number, err := strconv.Atoi(s.Args[last]); err == nil {
+			if s.Args[last] = strconv.Itoa(t.tabs.InFlow(number)); s.Args[last] == "0" {
 				t.lost = "that tab was open before the recording"
 			}
 		}
@@ -166,37 +165,49 @@ func (t *transcript) write(ctx context.Context, change *pagelens.Change, page *p
 		t.notes = []string{"Not recorded: " + t.lost}
 		return
 	}
+	secretive := s.Enters() && t.placeholders(ctx)
+	s.Literal = !secretive && len(s.Placeholders()) > 0
+	if address := t.witness.Address; secretive && !t.sites.Allows(address) && secret.Site(address) != "" {
+		t.sites.Sites = append(t.sites.Sites, address)
+		t.add(flow.Step{Command: flow.SiteLine, Args: []string{secret.Site(address)}})
+	}
+	switch {
+	case s.Address() != "":
+		t.add(t.opening(*s))
+	case s.Command == "press" || s.Command == "tab":
+		t.add(*s)
+	default:
+		t.add(s.Map(t.witness.Mask))
+	}
+}
 
-	used := ""
-	if grant := secret.From(ctx); grant != nil && s.Types() {
+// placeholders puts them in the step's values, and reports whether it has any secret.
+func (t *transcript) placeholders(ctx context.Context) (secretive bool) {
+	values := t.step.Args[1:]
+	if grant := secret.From(ctx); grant != nil {
 		// The flow has each name as it was given, however a model has spelled it.
 		spelled := &secret.Grant{Values: map[string]string{}}
 		for name := range grant.Values {
 			spelled.Values[name] = secret.Placeholder(name)
 		}
-		s.Args[1], used, _ = spelled.Expand(s.Args[1])
+		for at, value := range values {
+			text, used, _ := spelled.Expand(value)
+			values[at], secretive = text, secretive || used != ""
+		}
 	}
-	if used == "" && s.Types() && w.Secret && s.Args[1] != "" {
-		used = t.conceal(s.Args[1])
-		s.Args[1] = secret.Placeholder(used)
+	if !secretive && t.witness.Secret && values[0] != "" {
+		values[0], secretive = secret.Placeholder(t.conceal(values[0])), true
 	}
-	s.Literal = used == "" && len(s.Placeholders()) > 0
-	if used != "" && !t.sites.Allows(w.Address) && secret.Site(w.Address) != "" {
-		t.sites.Sites = append(t.sites.Sites, w.Address)
-		t.add(flow.Step{Command: flow.SiteLine, Args: []string{secret.Site(w.Address)}})
-	}
-	s.Unverified = s.Unchecked() && change != nil && !change.Changed
-	if s.Address() != "" {
-		t.add(t.opening(*s))
-	} else if s.Command == "press" || s.Command == "tab" {
-		t.add(*s)
-	} else {
-		t.add(s.Map(w.Mask))
-	}
+	return secretive
+}
 
-	if now, err := t.call.Session.Page(); err == nil && page != nil && now != page && (s.Command != "tab" || s.Args[0] == "close") && t.tabs.InFlow(now.Number()) > 0 {
+// expect adds what a replay is to look for after a step that began in a tab.
+func (t *transcript) expect(change *pagelens.Change, began *pagelens.Page) {
+	s, w := t.step, t.witness
+	now, err := t.call.Session.Page()
+	if err == nil && now != began && s.Address() == "" && (s.Command != "tab" || s.Args[0] == "close") && t.tabs.InFlow(now.Number()) > 0 {
 		t.add(flow.Step{Command: "tab", Args: []string{strconv.Itoa(t.tabs.InFlow(now.Number()))}})
-	} else if s.Unchecked() && change != nil {
+	} else if s.Unchecked() {
 		if pattern := pathPattern(w.Mask(change.URL)); w.Moved && pattern != "" {
 			t.add(flow.Step{Command: "wait", URL: pattern})
 		}

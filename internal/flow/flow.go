@@ -67,6 +67,9 @@ func Commands() []string {
 // Types reports whether its last argument is text to type.
 func (s Step) Types() bool { return s.Command == "fill" || s.Command == "type" }
 
+// Enters reports whether the arguments after its target go into the page, and so may be secrets.
+func (s Step) Enters() bool { return s.Types() || s.Command == "select" }
+
 // Aims reports whether its first argument is always a target.
 func (s Step) Aims() bool {
 	return slices.Contains(strings.Fields("click dblclick hover fill type select check uncheck upload drag"), s.Command)

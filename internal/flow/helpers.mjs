@@ -16,11 +16,8 @@ export function control(page, name) {
 }
 
 /** The target in the smallest block that has this text too. */
-export async function within(page, text, target) {
-  await page.getByText(text).first().waitFor({ state: 'attached' })
-  const whole = page.getByText(named(text))
-  const anchor = (await whole.count()) ? whole : page.getByText(text)
-  return anchor.locator('xpath=ancestor-or-self::*').filter({ has: target }).last().locator(target)
+export function within(page, text, target) {
+  return page.getByText(text).locator('xpath=ancestor-or-self::*').filter({ has: target }).last().locator(target)
 }
 
 /** A selector in which ">>>" steps into a frame or a shadow root. */

@@ -107,7 +107,7 @@ func (s Step) validate() error {
 		}
 	}
 	if len(s.Placeholders()) > 0 && !s.Aims() && s.Command != "wait" && s.Command != "scroll" {
-		return wrong("a secret goes only into a field, with fill or type", "write the value out, or add --literal if the braces are text")
+		return wrong("a secret goes only into a field, with fill, type or select", "write the value out, or add --literal if the braces are text")
 	}
 	return nil
 }

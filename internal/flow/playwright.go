@@ -45,8 +45,8 @@ func (f *Flow) Playwright(title string) string {
 	test := fmt.Sprintf("import { test, expect } from '@playwright/test'\n\ntest(%s, async ({ page }) => {\n  %s\n})\n", snapshot.Quote(title), strings.Join(body, "\n  "))
 	// A helper uses only those before it.
 	for _, helper := range slices.Backward(strings.Split(strings.TrimSpace(helpers), "\n\n")) {
-		_, name, _ := strings.Cut(helper, "function ")
-		if name, _, _ = strings.Cut(name, "("); strings.Contains(test, name+"(") {
+		name := regexp.MustCompile(`function (\w+)\(`).FindStringSubmatch(helper)[1]
+		if strings.Contains(test, name+"(") || strings.Contains(test, "("+name+",") {
 			test += "\n" + strings.Replace(helper, "export ", "", 1) + "\n"
 		}
 	}
@@ -80,14 +80,18 @@ func split(target string) (form, value string) {
 	return form, value
 }
 
-// locator is an expression for a target. For a wait, a part of a name is enough.
+// name is an expression for a name. To wait for something or scroll to it, a part is enough.
+func (s Step) name(text string) string {
+	if !s.Aims() {
+		return s.text(text)
+	}
+	return "named(" + s.text(text) + ")"
+}
+
+// locator is an expression for a target.
 func (s Step) locator(target, role string) string {
 	form, value := split(target)
-	name := "named(" + s.text(value) + ")"
-	partial := s.Command == "wait" || s.Command == "scroll"
-	if partial {
-		name = s.text(value)
-	}
+	name := s.name(value)
 	roles := map[string]string{"a": "link", "input": "textbox", "textarea": "textbox", "select": "combobox", "nav": "navigation", "h1": "heading", "h2": "heading", "h3": "heading"}
 	role = strings.ToLower(role)
 	switch {
@@ -105,7 +109,7 @@ func (s Step) locator(target, role string) string {
 		return fmt.Sprintf("page.getByRole(%s, { name: %s })", snapshot.Quote(cmp.Or(roles[role], role)), name)
 	case form == "text" || role == "clickable" || s.Command == "drag":
 		return "page.getByText(" + name + ").filter({ visible: true })"
-	case partial:
+	case !s.Aims():
 		return fmt.Sprintf("control(page, %s).or(page.getByText(%[1]s))", name)
 	}
 	return "control(page, " + name + ")"
@@ -120,7 +124,7 @@ func (s Step) target() string {
 	if form, value := split(s.In); form == "css" || form == "xpath" || form == "testid" {
 		found = s.locator(s.In, "") + ".locator(" + found + ")"
 	} else if value != "" {
-		found = fmt.Sprintf("(await within(page, %s, %s))", s.text(value), found)
+		found = fmt.Sprintf("within(page, %s, %s)", s.name(value), found)
 	}
 	if nth, err := strconv.Atoi(s.Nth); err == nil {
 		found += fmt.Sprintf(".nth(%d)", nth-1)
@@ -190,7 +194,7 @@ func (s Step) scroll() string {
 	if !ok {
 		return "await " + s.target() + ".first().scrollIntoViewIfNeeded()"
 	}
-	return fmt.Sprintf("await %s.first().evaluate((element, by) => scrollPane(element, by), [%d, %d])", s.locator(cmp.Or(s.In, "css=:root"), ""), by[0], by[1])
+	return fmt.Sprintf("await %s.first().evaluate(scrollPane, [%d, %d])", s.locator(cmp.Or(s.In, "css=:root"), ""), by[0], by[1])
 }
 
 func (s Step) wait() string {

@@ -103,7 +103,8 @@ func (h hidden) sizeAt(text string, at int) int {
 	if rest[0] == '{' && strings.HasPrefix(rest, Placeholder(h.name)) {
 		return len(Placeholder(h.name))
 	}
-	if (rest[0] == ' ' || rest[0] == '-') && rest[0] != h.value[0] {
+	// A field's type is pagelens speaking, and to hide it would tell that the secret is "password".
+	if strings.HasSuffix(text[:at], `[input type="`) || (rest[0] == ' ' || rest[0] == '-') && rest[0] != h.value[0] {
 		return 0
 	}
 	size := spelled(rest, h.spellings, 0)
