@@ -34,6 +34,8 @@ type take struct {
 	passwords map[string]string
 	// secrets are the names that a replay needs.
 	secrets []string
+	// warnings are the notes of all its steps, which a caller that reads JSON has not seen.
+	warnings []string
 }
 
 type comment string
@@ -129,7 +131,7 @@ func runRecord(_ context.Context, c *Call, args *recordArgs) (Result, error) {
 		if r.take = nil; len(t.secrets) > 0 {
 			text += "; replay it with --secret " + strings.Join(t.secrets, " --secret ")
 		}
-		return result(text, map[string]any{"path": t.path, "steps": t.steps, "secrets": t.secrets}), nil
+		return result(text, map[string]any{"path": t.path, "steps": t.steps, "secrets": t.secrets, "notes": t.warnings}), nil
 	case r.take != nil:
 		return Result{}, usage("this session is recording to "+r.take.path+" already", "end that with `record stop` first")
 	}

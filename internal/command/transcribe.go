@@ -66,6 +66,7 @@ func (c *Call) recorded(ctx context.Context) (Result, error) {
 	if err := t.save(); err != nil {
 		t.notes = append(t.notes, "It was done, but the flow was not saved: "+err.Error())
 	}
+	t.warnings = append(t.warnings, t.notes...)
 	r.Note = strings.TrimSpace(strings.Join(append(t.notes, r.Note), "\n"))
 	return r, nil
 }
