@@ -148,7 +148,8 @@ func namesakes(doc *snapshot.Document, around, n *snapshot.Node) []*snapshot.Nod
 // goesByARIA reports whether a node's role and accessible name find it alone: in the page, or in the smallest
 // block that has it and the text of a place.
 func goesByARIA(doc *snapshot.Document, n *snapshot.Node, place string) bool {
-	special := n.Tag == "summary" || n.Is(snapshot.Editor) || n.Type == "file" || pickedFormats[n.Type] != ""
+	// These have a role in a snapshot that ARIA does not give them.
+	special := n.Tag == "summary" || n.Tag == "label" || n.Is(snapshot.Editor) || n.States.Has(snapshot.Multiple) || n.Type == "file" || pickedFormats[n.Type] != ""
 	if n.Role == "" || n.Name == "" || special || n.Is(snapshot.Hinted) || n.Key.Document != doc.Root.Key.Document {
 		return false
 	}

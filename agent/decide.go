@@ -140,6 +140,8 @@ func (j *job) read(o offer, text string) (a action, err error) {
 	if o.own() {
 		if arguments["success"] == false {
 			a.name = "fail"
+		} else if arguments[o.value] == nil && len(arguments) > 0 && arguments["success"] == nil {
+			return a, fmt.Errorf("%s needs %s", o.name, o.value)
 		}
 		if said, isText := arguments[o.value].(string); isText || arguments[o.value] == nil {
 			a.text = said

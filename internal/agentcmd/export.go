@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/pagelens/pagelens"
 	"github.com/pagelens/pagelens/internal/command"
 	"github.com/pagelens/pagelens/internal/flow"
 )
@@ -19,10 +18,8 @@ func export(_ context.Context, c *command.Call, args *exportArgs) (command.Resul
 	if err := args.read(c, func(flow.Step, *command.Call) error { return nil }); err != nil {
 		return command.Result{}, err
 	}
+	args.File, _ = c.Readable(args.File) // the test must find its uploads from any folder
 	for at, step := range args.flow.Steps {
-		if step.Address() != "" {
-			step.Args[len(step.Args)-1], _ = pagelens.NormalizeURL(step.Address()) // it has been checked
-		}
 		args.flow.Steps[at] = args.located(step)
 	}
 	name := filepath.Base(args.File)
@@ -31,7 +28,7 @@ func export(_ context.Context, c *command.Call, args *exportArgs) (command.Resul
 		return result(strings.TrimSpace(test), map[string]string{"test": test}), nil
 	}
 	path, err := c.Writable(args.Output)
-	if source, _ := c.Readable(args.File); err == nil && source == path {
+	if err == nil && path == args.File {
 		err = usage("the test would replace the flow", "name another file, such as sign-in.spec.js")
 	}
 	if err == nil {

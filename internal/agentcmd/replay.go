@@ -32,6 +32,9 @@ func (f *FlowFile) read(c *command.Call, check func(flow.Step, *command.Call) er
 		if err != nil {
 			return err
 		}
+		if step.Address() != "" {
+			step.Args[len(step.Args)-1], _ = c.Address(step.Address()) // the table has checked it
+		}
 		return check(step, parsed)
 	})
 	if err != nil {
@@ -98,11 +101,12 @@ func replay(ctx context.Context, c *command.Call, args *replayArgs) (command.Res
 	for name, value := range r.grant.Values {
 		c.Session.Mask().Hide(name, value)
 	}
-	r.grant.Sites = append(r.grant.Sites, r.flow.Sites...)
-	if page, err := c.Session.Page(); err == nil && r.flow.Steps[0].Address() == "" {
+	begins := r.flow.Steps[0].Address()
+	if page, err := c.Session.Page(); err == nil && begins == "" {
 		tab, _ := page.Info(ctx) // if that fails, so does the first step
-		r.grant.Sites = append(r.grant.Sites, tab.URL)
+		begins = tab.URL
 	}
+	r.grant.Sites = append(append(r.grant.Sites, begins), r.flow.Sites...)
 
 	var failure error
 	done := 0
@@ -197,8 +201,10 @@ func (r *replayer) heal(ctx context.Context, step flow.Step, cause error) error 
 	}
 	asked := flow.Step{Command: step.Command, Args: step.Args, Role: step.Role, In: step.In}
 	choice, err := r.agent.Observe(ctx, page, "The page has changed since this step was recorded. Do it on the element that now has the same purpose: "+shown(asked))
-	if err == nil && choice.Ref == 0 {
-		err = errors.New("the model named no element")
+	// An element that the model would only scroll to, or open, is not the one to act on.
+	alike := strings.NewReplacer("type", "fill", "uncheck", "click", "check", "click").Replace
+	if err == nil && alike(choice.Command) != alike(step.Command) {
+		err = errors.New("the model would " + choice.Command + " instead")
 	}
 	if err != nil {
 		return fmt.Errorf("%w; it could not be healed: %w", cause, err)

@@ -19,7 +19,7 @@ const SiteLine = "secret-site"
 // Flow is a file that has been read.
 type Flow struct {
 	Steps []Step
-	// Sites are where its secrets may be typed: that of the first page, and those that it names.
+	// Sites are those that it names for its secrets.
 	Sites []string
 }
 

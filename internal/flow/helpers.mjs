@@ -31,6 +31,15 @@ export async function through(page, selector) {
   return found
 }
 
+/** A native box is set by key, as pages often hide it under a drawing of their own. */
+export async function toggle(target, checked) {
+  if (!(await target.evaluate(element => element.matches('input')))) return target.setChecked(checked)
+  if ((await target.isChecked()) === checked) return
+  await target.press('Space')
+  // Its row may have left the list with that.
+  await expect(target.and(target.page().locator(checked ? ':not(:checked)' : ':checked'))).toHaveCount(0)
+}
+
 /** Chooses in a native list, or in one that the page draws. */
 export async function choose(page, list, labels) {
   if (await list.evaluate(element => element.matches('select'))) return list.selectOption(labels)

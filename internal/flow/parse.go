@@ -19,7 +19,7 @@ func Parse(text string, check func(Step) error) (*Flow, error) {
 	if text = strings.TrimPrefix(text, "\ufeff"); !Is(text) {
 		return nil, wrong("it is not a flow", "a flow begins with the line `version 1`; `record start FILE` writes one")
 	}
-	f, number, opened := &Flow{}, 0, false
+	f, number := &Flow{}, 0
 	read := func(line string) error {
 		step, err := parseLine(line)
 		step.Line = number
@@ -38,10 +38,6 @@ func Parse(text string, check func(Step) error) (*Flow, error) {
 		}
 		if err := step.validate(); err != nil {
 			return err
-		}
-		if address := step.Address(); address != "" && !opened {
-			address, _ = pagelens.NormalizeURL(address) // check names a wrong one
-			f.Sites, opened = append(f.Sites, address), true
 		}
 		f.Steps = append(f.Steps, step)
 		return check(step)

@@ -148,6 +148,8 @@ func (s Step) statement() string {
 		return fmt.Sprintf("await %s.fill(%s)", s.target(), s.text(s.Args[1]))
 	case "type":
 		return fmt.Sprintf("await %s.press(\"ControlOrMeta+End\")\n  await page.keyboard.type(%s)", s.target(), s.text(s.Args[1]))
+	case "check", "uncheck":
+		return fmt.Sprintf("await toggle(%s, %t)", s.target(), s.Command == "check")
 	case "select":
 		return fmt.Sprintf("await choose(page, %s, %s)", s.target(), s.list(s.Args[1:]))
 	case "upload":
