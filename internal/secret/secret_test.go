@@ -34,7 +34,7 @@ func TestMask(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		`"You typed correct ho…"`:              `"You typed {{WORD}}…"`,
-		`"…rrect horse, it says"`:                `"…{{WORD}}, it says"`,
+		`"…rrect horse, it says"`:              `"…{{WORD}}, it says"`,
 		`@123 "1234" value="123"`:              `@123 "1234" value="{{CVV}}"`,
 		`card 4111 1111 1111 1111`:             `card {{CARD}}`,
 		`[input type="password"] "Password"`:   `[input type="password"] "Password"`,
