@@ -28,6 +28,8 @@ type action struct {
 	verify func(context.Context, *step) error
 }
 
+var errNoAnswer = &TimeoutError{"the page to answer after the input", "the input was sent, so do not repeat it; if the page hangs, `open` leaves it"}
+
 var errDone = errors.New("there is nothing to do")
 
 // step is one action under way.
@@ -49,6 +51,8 @@ type step struct {
 	// scrolled says that the step scrolled only to reach its target, which is no effect.
 	scrolled bool
 	tried    bool
+	// sending says that the input may have reached the page.
+	sending bool
 	settlement
 }
 
@@ -61,7 +65,7 @@ func (p *Page) act(ctx context.Context, a action, options []Option) (*Change, er
 
 func (s *step) attempt(ctx context.Context) (err error) {
 	s.endWatch()
-	s.element, s.aim = Element{}, nil
+	s.element, s.aim, s.sending = Element{}, nil, false
 	if err := s.resolve(ctx); err != nil {
 		return err
 	}
@@ -98,6 +102,7 @@ func (s *step) attempt(ctx context.Context) (err error) {
 	if s.node != nil {
 		s.named() // now, as its ref ends with the page
 	}
+	s.sending = true
 	err = s.input(ctx, s)
 	if errors.Is(err, page.ErrDocumentGone) {
 		return nil // the input has been sent, and must not be sent to the next page too
@@ -234,6 +239,9 @@ func (s *step) finish(ctx context.Context, err error) (*Change, error) {
 	s.endWatch()
 	if sent && errors.Is(context.Cause(ctx), page.ErrTabClosed) {
 		return s.closedTab(ctx)
+	}
+	if _, explained := errors.AsType[Error](err); s.sending && !explained && errors.Is(err, context.DeadlineExceeded) {
+		return nil, errNoAnswer
 	}
 	if rejected, ok := errors.AsType[*NotAppliedError](err); ok && s.comparison != nil && s.changed() {
 		if view, err := s.render(s.page.refs, snapshot.Options{Budget: 300}); err == nil {

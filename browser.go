@@ -180,3 +180,11 @@ func (b *Browser) Current() *Page {
 	}
 	return b.current
 }
+
+// Opened is how many tabs it has had, and so the number of the newest.
+func (b *Browser) Opened() int {
+	b.Pages() // numbers those that pages have opened
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.lastPage
+}

@@ -11,7 +11,7 @@ import (
 	"github.com/pagelens/pagelens/internal/cdp"
 	"github.com/pagelens/pagelens/internal/chrome"
 	"github.com/pagelens/pagelens/internal/page"
-	"github.com/pagelens/pagelens/internal/redact"
+	"github.com/pagelens/pagelens/internal/secret"
 )
 
 // Connect uses a browser that runs elsewhere, at a ws, wss, http or https address. It touches only the tabs that it
@@ -116,7 +116,7 @@ func (b *Browser) HostTabs(ctx context.Context) ([]Tab, error) {
 			b.lastPage++
 			b.numbers[tab.ID] = b.lastPage
 		}
-		tabs = append(tabs, Tab{Number: b.numbers[tab.ID], Title: tab.Title, URL: redact.Tokens(tab.URL), Host: true})
+		tabs = append(tabs, Tab{Number: b.numbers[tab.ID], Title: tab.Title, URL: secret.MaskTokens(tab.URL), Host: true})
 	}
 	return tabs, explain(err)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/pagelens/pagelens/internal/cdp"
 	"github.com/pagelens/pagelens/internal/chrome"
 	"github.com/pagelens/pagelens/internal/page"
-	"github.com/pagelens/pagelens/internal/redact"
+	"github.com/pagelens/pagelens/internal/secret"
 	"github.com/pagelens/pagelens/internal/snapshot"
 )
 
@@ -205,7 +205,7 @@ func (e *NavigationError) Error() string {
 	if e.URL == "" {
 		return e.Reason
 	}
-	return fmt.Sprintf("could not load %s: %s", snapshot.BareURL(redact.Tokens(e.URL)), e.Reason)
+	return fmt.Sprintf("could not load %s: %s", snapshot.BareURL(secret.MaskTokens(e.URL)), e.Reason)
 }
 
 // Code is "navigation_failed", or "denied" if the user's settings forbid the address.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/pagelens/pagelens/internal/chrome"
 	"github.com/pagelens/pagelens/internal/page"
-	"github.com/pagelens/pagelens/internal/redact"
+	"github.com/pagelens/pagelens/internal/secret"
 )
 
 func FuzzAddress(f *testing.F) {
@@ -18,7 +18,7 @@ func FuzzAddress(f *testing.F) {
 		if endpoint, ok := chrome.ParseEndpoint(typed); ok && strings.ContainsAny(strings.SplitN(endpoint.String(), "//", 2)[1], "/?@") {
 			t.Errorf("the endpoint prints as %v", endpoint)
 		}
-		if masked := redact.Tokens("https://a.test/?" + typed + "&token=SECRET"); strings.HasSuffix(masked, "SECRET") {
+		if masked := secret.MaskTokens("https://a.test/?" + typed + "&token=SECRET"); strings.HasSuffix(masked, "SECRET") {
 			t.Errorf("it is masked as %s", masked)
 		}
 		address, err := NormalizeURL(typed)

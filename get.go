@@ -47,7 +47,7 @@ func (p *Page) Value(ctx context.Context, target Target) (string, error) {
 		switch {
 		case err != nil:
 			return "", err
-		case f.Secret && f.Value != "" || slices.Contains(p.browser.space.Secrets().Values(), f.Value) && f.Type == "hidden":
+		case f.Secret && f.Value != "" || p.browser.space.Secrets().In(f.Value) && f.Type == "hidden":
 			return "filled", nil
 		case f.Partial:
 			return "", &NotActionableError{Element: p.element(found.doc, n), Reason: "an editor that draws only some of its lines", Advice: "`get text` gives those; for all, ask the editor's own API with `eval`"}

@@ -2,7 +2,7 @@ package pagelens
 
 import (
 	"github.com/pagelens/pagelens/internal/page"
-	"github.com/pagelens/pagelens/internal/redact"
+	"github.com/pagelens/pagelens/internal/secret"
 )
 
 // Message is a line of a tab's console.
@@ -16,7 +16,7 @@ type Request = page.Request
 func (p *Page) Console(forget bool) []Message {
 	messages := p.tab().Messages(forget)
 	for index := range messages {
-		messages[index].Text = p.browser.space.Secrets().Mask(messages[index].Text)
+		messages[index].Text = p.browser.space.Secrets().Messages.Apply(messages[index].Text)
 	}
 	return messages
 }
@@ -26,7 +26,7 @@ func (p *Page) Console(forget bool) []Message {
 func (p *Page) Requests(forget bool) []Request {
 	requests := p.tab().Requests(forget)
 	for index := range requests {
-		requests[index].URL = p.browser.space.Secrets().Mask(redact.Tokens(requests[index].URL))
+		requests[index].URL = p.browser.space.Secrets().Messages.Apply(secret.MaskTokens(requests[index].URL))
 	}
 	return requests
 }

@@ -61,11 +61,9 @@ func (s *step) textField(ctx context.Context, written string) (f field, text str
 	case s.node.States.Has(snapshot.Readonly):
 		return f, "", notYet(func() error { return refuse("read-only", "it may open a picker when clicked") })
 	}
+	s.secret = f.Secret
 	if text, err = s.reveal(ctx, written); err != nil {
 		return f, "", err
-	}
-	if s.secret = f.Secret; f.Secret && text != "" && !slices.Contains(s.page.secrets, text) {
-		s.page.secrets = append(s.page.secrets, text)
 	}
 	return f, text, s.usable(s.doc, s.node)
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/pagelens/pagelens/internal/page"
-	"github.com/pagelens/pagelens/internal/redact"
+	"github.com/pagelens/pagelens/internal/secret"
 	"github.com/pagelens/pagelens/internal/snapshot"
 )
 
@@ -19,7 +19,7 @@ import (
 // host is localhost or an IP address.
 func NormalizeURL(address string) (string, error) {
 	address = strings.TrimSpace(address)
-	bad := &UsageError{fmt.Sprintf("%q is not an address that can be opened", redact.Tokens(address)), "give a URL such as https://example.com, or the path of an existing file"}
+	bad := &UsageError{fmt.Sprintf("%q is not an address that can be opened", secret.MaskTokens(address)), "give a URL such as https://example.com, or the path of an existing file"}
 	scheme, rest, _ := strings.Cut(address, ":")
 	switch strings.ToLower(scheme) {
 	case "data", "file":
@@ -114,7 +114,7 @@ func (p *Page) Goto(ctx context.Context, address string, options ...Option) (*Ch
 			if p.tab().Arrived() {
 				advice = "it has begun to come, and is slow, hangs or keeps reloading; `snapshot` may show it, or allow longer with --timeout"
 			}
-			err = &TimeoutError{snapshot.BareURL(redact.Tokens(address)) + " to load", advice}
+			err = &TimeoutError{snapshot.BareURL(secret.MaskTokens(address)) + " to load", advice}
 		}
 		return change, err
 	})

@@ -24,7 +24,6 @@ type Page struct {
 	viewed, settled *snapshot.Document
 	// interrupted is the action that a dialog has held up.
 	interrupted *step
-	secrets     []string
 }
 
 func newPage(b *Browser, tab *page.Tab, number int) *Page {
@@ -37,6 +36,12 @@ func (p *Page) tab() *page.Tab { return p.inner.Load() }
 
 // Number tells it from the browser's other tabs, and never changes.
 func (p *Page) Number() int { return p.number }
+
+// Browser returns the browser that the tab is in.
+func (p *Page) Browser() *Browser { return p.browser }
+
+// Blank reports whether no page has ever come into the tab.
+func (p *Page) Blank() bool { return p.tab().Blank() }
 
 // Activate makes it the current tab.
 func (p *Page) Activate() {
@@ -92,22 +97,6 @@ func (p *Page) capture(ctx context.Context, options page.CaptureOptions) (*snaps
 	p.refs.Follow(doc)
 	doc.URL = p.withoutSecrets(doc.URL)
 	return doc, nil
-}
-
-// withoutSecrets masks in an address what was typed into a secret field: a form may send it in the query.
-func (p *Page) withoutSecrets(address string) string {
-	for _, secret := range p.secrets {
-		p.browser.space.Secrets().Add(secret)
-	}
-	return p.browser.space.Secrets().MaskAddress(address)
-}
-
-// masked takes out of a page's text what was typed into a secret field.
-func (p *Page) masked(text string) string {
-	if mask := p.browser.space.Secrets().ForPages(); mask != nil {
-		return mask(text)
-	}
-	return text
 }
 
 // element names a node for the caller, and so gives it a ref.

@@ -14,11 +14,10 @@ import (
 // reveal returns what to type for a text that may have placeholders. The site that counts is that of the field's
 // own frame, in the capture that the field comes from, so no navigation can come between the check and the keys.
 func (s *step) reveal(ctx context.Context, written string) (string, error) {
-	grant := secret.From(ctx)
-	if grant == nil {
-		return written, nil
+	grant, text, used, missing := secret.From(ctx), written, "", ""
+	if grant != nil {
+		text, used, missing = grant.Expand(written)
 	}
-	text, used, missing := grant.Expand(written)
 	switch address := s.doc.AddressOf(s.node); {
 	case missing != "":
 		return "", &DeniedError{"there is no secret named " + missing, "the user can give it with --secret " + missing}
@@ -26,13 +25,24 @@ func (s *step) reveal(ctx context.Context, written string) (string, error) {
 		site := cmp.Or(secret.Site(address), "a page without a site")
 		return "", &DeniedError{fmt.Sprintf("%s may not be typed on %s", secret.Placeholder(used), site), "the user can allow a site with --secret-site SITE"}
 	}
+	if s.secret {
+		s.page.browser.space.Secrets().Add(used, text)
+	}
 	return text, nil
 }
+
+// withoutSecrets masks in an address what was typed into a secret field: a form may send it in the query.
+func (p *Page) withoutSecrets(address string) string {
+	return p.browser.space.Secrets().MaskAddress(address)
+}
+
+// masked takes out of a page's text what was typed into a secret field.
+func (p *Page) masked(text string) string { return p.browser.space.Secrets().Pages.Apply(text) }
 
 // Shows reports whether any text or value that a person could see on the page passes a test.
 func (p *Page) Shows(ctx context.Context, test func(text string) bool) (bool, error) {
 	return onPage(ctx, p, func(ctx context.Context) (bool, error) {
-		doc, err := p.capture(ctx, page.CaptureOptions{})
+		doc, err := p.capture(ctx, page.CaptureOptions{Unmasked: true})
 		if err != nil {
 			return false, err
 		}

@@ -131,7 +131,7 @@ func (s *step) giveUp(ctx context.Context) error {
 	}
 	err := s.captureAfter(ctx, false)
 	if errors.Is(err, context.DeadlineExceeded) && s.before != nil {
-		return &TimeoutError{"the page to answer after the input", "the input was sent, so do not repeat it; if the page hangs, `open` leaves it"}
+		return errNoAnswer
 	}
 	return err
 }

@@ -75,7 +75,7 @@ func ParseTarget(text string) (Target, error) {
 	return build(value), nil
 }
 
-// refNumber also takes the ids of SiFR, which have a short kind before the ref.
+// refNumber also takes the ids of SiFR, which have a short kind before the ref, and the @e12 of other tools.
 func refNumber(text string) (int, bool) {
 	digits, ok := strings.CutPrefix(text, "@")
 	if !ok {
@@ -83,6 +83,8 @@ func refNumber(text string) (int, bool) {
 	}
 	if len(digits) >= 6 && snapshot.IsShortKind(digits[:3]) {
 		digits = digits[3:]
+	} else {
+		digits = strings.TrimPrefix(digits, "e")
 	}
 	number, err := strconv.ParseUint(digits, 10, 31)
 	return int(number), ok && err == nil

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,42 +18,23 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/sashabaranov/go-openai"
 
-	"github.com/pagelens/pagelens/internal/chrome"
 	"github.com/pagelens/pagelens/internal/tokens"
 )
 
 // TestAgentTranscripts runs transcripts that have a scripted model. That proves the wiring, and nothing of real models.
 // Those marked [playwright] run if PLAYWRIGHT_MODULES names a node_modules folder with @playwright/test.
 func TestAgentTranscripts(t *testing.T) {
-	browser, err := chrome.Find("", false)
-	if err != nil {
-		t.Fatal(err)
-	}
 	modules := os.Getenv("PLAYWRIGHT_MODULES")
 	testscript.Run(t, testscript.Params{
-		Dir:           "testdata/agent",
-		UpdateScripts: *update,
-		Condition:     func(name string) (bool, error) { return name == "playwright" && modules != "", nil },
+		Dir: "testdata/agent", UpdateScripts: *update, Cmds: commands,
+		Condition: func(name string) (bool, error) { return name == "playwright" && modules != "", nil },
 		Setup: func(env *testscript.Env) error {
 			model := &scriptedModel{log: filepath.Join(env.WorkDir, "requests.log")}
-			pages, models := httptest.NewServer(site(env.WorkDir)), httptest.NewServer(model)
+			server := httptest.NewServer(model)
+			env.Defer(server.Close)
 			env.Values["model"] = model
-			env.Vars = append(env.Vars, "SITE="+pages.URL, "OTHER="+strings.Replace(pages.URL, "127.0.0.1", "localhost", 1),
-				"HOME="+env.WorkDir, "XDG_RUNTIME_DIR="+env.WorkDir, "PAGELENS_BROWSER="+browser, "PLAYWRIGHT_MODULES="+modules,
-				"PAGELENS_MODEL=scripted", "OPENAI_BASE_URL="+models.URL+"/v1", "OPENAI_API_KEY=key-of-the-test")
-			env.Defer(func() {
-				closing := exec.Command("pagelens", "close")
-				closing.Env = env.Vars
-				if output, err := closing.CombinedOutput(); err != nil {
-					t.Errorf("close: %v: %s", err, output)
-				}
-				pages.Close()
-				models.Close()
-			})
-			return nil
-		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"grab": grab, "exits": exits, "model": script, "asked": asked, "expand": expand, "windows": asOnWindows,
+			env.Vars = append(env.Vars, "PLAYWRIGHT_MODULES="+modules, "PAGELENS_MODEL=scripted", "OPENAI_BASE_URL="+server.URL+"/v1", "OPENAI_API_KEY=key-of-the-test")
+			return setUp(env)
 		},
 	})
 }

@@ -26,39 +26,33 @@ var update = flag.Bool("update", false, "rewrite the expected output in the tran
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"pagelens": main, "newer": main}) }
 
-// TestTranscripts runs what a user could have typed. Each has its own session, and its files are served at $SITE,
-// and at $OTHER as another site.
+// TestTranscripts runs what a user could have typed.
 func TestTranscripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{Dir: "testdata", UpdateScripts: *update, Setup: setUp, Cmds: commands})
+}
+
+var commands = map[string]func(*testscript.TestScript, bool, []string){
+	"grab": grab, "tokens": atMostTokens, "exits": exits, "pngsize": pngSize, "crash": crash,
+	"examples": examples, "private": private, "absent": absent, "rebuilt": rebuilt,
+	"model": script, "asked": asked, "expand": expand, "windows": asOnWindows,
+}
+
+// setUp gives a transcript its own session, and serves its files at $SITE, and at $OTHER as another site.
+func setUp(env *testscript.Env) error {
 	browser, err := chrome.Find("", false)
-	if err != nil {
-		t.Fatal(err)
-	}
-	testscript.Run(t, testscript.Params{
-		Dir:           "testdata",
-		UpdateScripts: *update,
-		Setup: func(env *testscript.Env) error {
-			server := httptest.NewServer(site(env.WorkDir))
-			env.Setenv("SITE", server.URL)
-			env.Setenv("OTHER", strings.Replace(server.URL, "127.0.0.1", "localhost", 1))
-			env.Setenv("HOME", env.WorkDir)
-			env.Setenv("XDG_RUNTIME_DIR", env.WorkDir)
-			env.Setenv("PAGELENS_BROWSER", browser)
-			env.Defer(func() {
-				closing := exec.Command("pagelens", "close")
-				closing.Env = env.Vars
-				if output, err := closing.CombinedOutput(); err != nil {
-					t.Errorf("close: %v: %s", err, output)
-				}
-				server.CloseClientConnections()
-				server.Close()
-			})
-			return nil
-		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"grab": grab, "tokens": atMostTokens, "exits": exits, "pngsize": pngSize, "crash": crash,
-			"examples": examples, "private": private, "absent": absent, "rebuilt": rebuilt,
-		},
+	server := httptest.NewServer(site(env.WorkDir))
+	env.Vars = append(env.Vars, "SITE="+server.URL, "OTHER="+strings.Replace(server.URL, "127.0.0.1", "localhost", 1),
+		"HOME="+env.WorkDir, "XDG_RUNTIME_DIR="+env.WorkDir, "PAGELENS_BROWSER="+browser)
+	env.Defer(func() {
+		closing := exec.Command("pagelens", "close")
+		closing.Env = env.Vars
+		output, err := closing.CombinedOutput()
+		server.CloseClientConnections()
+		if server.Close(); err != nil {
+			env.T().Fatal("close: ", err, string(output))
+		}
 	})
+	return err
 }
 
 func site(folder string) http.Handler {

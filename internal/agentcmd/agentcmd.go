@@ -37,7 +37,6 @@ func result(text string, data any) command.Result {
 
 // Driving are the flags of a command in which a model acts.
 type Driving struct {
-	command.Checked
 	Tools string `flag:"tools" value:"calls|json" setting:"" help:"how the model names its actions: by tool calls (the default), or in a JSON object"`
 	command.Confiding
 	agent agent.Agent
@@ -116,7 +115,6 @@ func act(ctx context.Context, c *command.Call, args *actArgs) (command.Result, e
 }
 
 type extractArgs struct {
-	command.Checked
 	Instruction string `arg:"INSTRUCTION"`
 	Schema      string `flag:"schema" value:"FILE" help:"a JSON Schema that the result must match"`
 	In          string `flag:"in" value:"TARGET" help:"read only this element"`

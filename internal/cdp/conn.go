@@ -140,9 +140,10 @@ func (c *Conn) dispatch(data []byte) {
 			message.Error.Method = answered.method
 			answered.err = message.Error
 		}
-		if close(answered.done); answered.then != nil {
+		if answered.then != nil {
 			answered.then()
 		}
+		close(answered.done)
 	case handle != nil:
 		handle(message.Params)
 	}
@@ -206,7 +207,7 @@ func SendThen[P, R any](s *Session, command protocol.Command[P, R], params P, ha
 	sent := &call{method: command.Method, session: s, done: make(chan struct{})}
 	if handle != nil {
 		sent.then = func() {
-			if result, err := (Reply[R]{sent}).Wait(context.Background()); err == nil {
+			if result, err := (Reply[R]{sent}).decode(); err == nil {
 				handle(result)
 			}
 		}
@@ -247,6 +248,10 @@ func (r Reply[R]) Wait(ctx context.Context) (result R, err error) {
 	case <-ctx.Done():
 		return result, context.Cause(ctx)
 	}
+	return r.decode()
+}
+
+func (r Reply[R]) decode() (result R, err error) {
 	if r.call.err != nil {
 		return result, r.call.err
 	}

@@ -37,7 +37,7 @@ type openArgs struct {
 	Replying
 }
 
-func (a *openArgs) check(c *Call) (err error) {
+func (a *openArgs) Check(c *Call) (err error) {
 	a.URL, err = c.address(a.URL)
 	return err
 }
@@ -47,11 +47,7 @@ func open(ctx context.Context, c *Call, args *openArgs) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	change, err := page.Goto(ctx, args.URL, args.options(c)...)
-	if err == nil {
-		c.Session.markOpened()
-	}
-	return changed(change, err)
+	return changed(page.Goto(ctx, args.URL, args.options(c)...))
 }
 
 // Aiming is the arguments of an action on a target.
@@ -62,7 +58,7 @@ type Aiming struct {
 	target pagelens.Target
 }
 
-func (a *Aiming) check(*Call) (err error) {
+func (a *Aiming) Check(*Call) (err error) {
 	a.target, err = a.narrow(a.Target)
 	return err
 }
@@ -187,7 +183,7 @@ type dialogArgs struct {
 	Replying
 }
 
-func (a *dialogArgs) check(*Call) (err error) {
+func (a *dialogArgs) Check(*Call) (err error) {
 	a.Answer, err = oneOf("an answer to a dialog", a.Answer, "accept", "dismiss")
 	return err
 }

@@ -13,21 +13,21 @@ import (
 )
 
 type batchArgs struct {
-	Lines []string `arg:"[COMMAND]..."`
+	Commands []string `arg:"[COMMAND]..."`
 	Replying
 	steps []*Call
 }
 
-// check reads every step before any runs. Its errors quote no step, as one may hold a password.
-func (a *batchArgs) check(c *Call) error {
-	if len(a.Lines) == 0 {
+// Check reads every step before any runs. Its errors quote no step, as one may hold a password.
+func (a *batchArgs) Check(c *Call) error {
+	if len(a.Commands) == 0 {
 		input, err := c.stdin()
 		if err != nil {
 			return err
 		}
-		a.Lines = strings.Split(input, "\n")
+		a.Commands = strings.Split(input, "\n")
 	}
-	for index, line := range a.Lines {
+	for index, line := range a.Commands {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}

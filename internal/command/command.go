@@ -39,7 +39,7 @@ const (
 //	All    bool   `flag:"all" short:"a" help:"…"`
 //	Budget int    `flag:"budget" value:"N" setting:"" help:"…"` // also PAGELENS_BUDGET
 //
-// If A has a method check(*Call) error, that runs before anything is started. Another package uses [Checked].
+// If A has a method Check(*Call) error, that runs before anything is started.
 func Define[A any](name, summary string, run func(context.Context, *Call, *A) (Result, error)) *Command {
 	return &Command{
 		Name: name, Summary: summary,
@@ -147,7 +147,7 @@ func (c *Call) Run(ctx context.Context) (Result, error) {
 	if c.Place() == Local {
 		return c.Command.run(ctx, c, c.args)
 	}
-	if err := c.Session.admit(c); err != nil {
+	if err := c.Session.admit(ctx, c); err != nil {
 		return Result{}, err
 	}
 	var r Result

@@ -8,11 +8,6 @@ import (
 	"github.com/pagelens/pagelens"
 )
 
-// Checked is embedded in the arguments of a command from another package, to have their Check run as check is.
-type Checked struct{}
-
-func (Checked) check(c *Call) error { return c.args.(interface{ Check(*Call) error }).Check(c) }
-
 // Extend adds to its deadline.
 func (c *Call) Extend(by time.Duration) { c.extension += by }
 
@@ -44,7 +39,7 @@ func On(ctx context.Context, page *pagelens.Page) *Call {
 		return running
 	}
 	// Its session counts as closed, so that it starts no browser that no one would end.
-	session := &Session{browser: page.Browser(), opened: true, closed: true}
+	session := &Session{browser: page.Browser(), closed: true}
 	page.Activate()
 	return &Call{
 		Request: &Request{}, Globals: Globals{SessionName: "default"}, Table: Commands(),

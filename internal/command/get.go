@@ -15,7 +15,7 @@ type getArgs struct {
 	target pagelens.Target
 }
 
-func (a *getArgs) check(*Call) (err error) {
+func (a *getArgs) Check(*Call) (err error) {
 	if a.What, err = oneOf("something to get", a.What, "text", "value", "html", "attr", "box", "selector", "count", "visible", "url", "title"); err != nil {
 		return err
 	}
@@ -68,7 +68,7 @@ type evalArgs struct {
 	Script string `arg:"JS" text:""`
 }
 
-func (a *evalArgs) check(c *Call) (err error) {
+func (a *evalArgs) Check(c *Call) (err error) {
 	if a.Script == "-" {
 		a.Script, err = c.stdin()
 	}

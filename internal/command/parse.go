@@ -218,8 +218,8 @@ func (t Table) parse(call *Call) error {
 	if err := call.permit(); err != nil {
 		return err
 	}
-	if checked, ok := call.args.(interface{ check(*Call) error }); ok {
-		return checked.check(call)
+	if checked, ok := call.args.(interface{ Check(*Call) error }); ok {
+		return checked.Check(call)
 	}
 	return nil
 }

@@ -18,7 +18,7 @@ type screenshotArgs struct {
 	Full  bool `flag:"full" help:"the whole page, and not just the viewport"`
 }
 
-func (a *screenshotArgs) check(c *Call) (err error) {
+func (a *screenshotArgs) Check(c *Call) (err error) {
 	isPNG := func(name string) bool { return strings.EqualFold(filepath.Ext(name), ".png") }
 	if a.File != "" && !isPNG(a.File) {
 		a.File, a.Target = a.Target, a.File
@@ -35,7 +35,7 @@ func (a *screenshotArgs) check(c *Call) (err error) {
 			return err
 		}
 	}
-	return a.Scoping.check(c)
+	return a.Scoping.Check(c)
 }
 
 func screenshot(ctx context.Context, c *Call, args *screenshotArgs, page *pagelens.Page) (Result, error) {
@@ -76,7 +76,7 @@ type pdfArgs struct {
 	File string `arg:"FILE"`
 }
 
-func (a *pdfArgs) check(c *Call) (err error) {
+func (a *pdfArgs) Check(c *Call) (err error) {
 	a.File, err = c.Writable(a.File)
 	return err
 }
@@ -98,7 +98,7 @@ type viewportArgs struct {
 	width, height int
 }
 
-func (a *viewportArgs) check(*Call) error {
+func (a *viewportArgs) Check(*Call) error {
 	a.width, _ = strconv.Atoi(a.Width)
 	if a.height, _ = strconv.Atoi(a.Height); min(a.width, a.height) < 1 {
 		return usage("a viewport is two numbers of pixels", "write `viewport 390 844`")

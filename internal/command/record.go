@@ -95,7 +95,7 @@ func Record() *Command {
 	return Define("record", "Write what is done in the session to a flow, until `record stop`", runRecord)
 }
 
-func (a *recordArgs) check(c *Call) (err error) {
+func (a *recordArgs) Check(c *Call) (err error) {
 	if a.What, err = oneOf("something that record does", a.What, "start", "stop"); err != nil {
 		return err
 	}

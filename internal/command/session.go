@@ -26,7 +26,6 @@ type Session struct {
 	mu      sync.Mutex
 	record  *record
 	browser *pagelens.Browser
-	opened  bool
 	closed  bool
 }
 
@@ -62,7 +61,7 @@ func (s *Session) Name() string {
 }
 
 // admit refuses a call whose launch flags differ from the session's, and readies the browser for it.
-func (s *Session) admit(c *Call) error {
+func (s *Session) admit(ctx context.Context, c *Call) error {
 	s.mu.Lock()
 	held, browser := s.record, s.browser
 	s.mu.Unlock()
@@ -70,8 +69,6 @@ func (s *Session) admit(c *Call) error {
 		return nil
 	}
 	if held == nil && c.Connects() && c.Place() != Starts {
-		ctx, cancel := context.WithTimeout(context.Background(), c.Deadline())
-		defer cancel()
 		return s.connect(ctx, c)
 	}
 	if held == nil {
@@ -130,7 +127,7 @@ func (s *Session) start(ctx context.Context, c *Call) (*pagelens.Browser, error)
 	if s.closed {
 		return nil, errors.Join(&pagelens.GoneError{Reason: "the session was closed meanwhile"}, browser.Close())
 	}
-	s.browser, s.opened, s.record = browser, flags.visits(), &record{Version: 1, Name: c.SessionName, Launch: flags}
+	s.browser, s.record = browser, &record{Version: 1, Name: c.SessionName, Launch: flags}
 	return browser, s.save()
 }
 
@@ -139,13 +136,7 @@ func (s *Session) browserFor(ctx context.Context, c *Call) (*pagelens.Browser, e
 	if c.Place() == Starts {
 		return s.start(ctx, c)
 	}
-	s.mu.Lock()
-	browser := s.browser
-	s.mu.Unlock()
-	if browser == nil {
-		return s.Browser()
-	}
-	return browser, nil
+	return s.Browser()
 }
 
 // blankOrCurrent returns the tab that `open` loads a page in.
@@ -162,23 +153,17 @@ func (s *Session) blankOrCurrent(ctx context.Context, c *Call) (*pagelens.Page, 
 	return browser.NewPage(ctx)
 }
 
-func (s *Session) markOpened() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.opened = true
-}
-
 // Browser returns the running browser, or the reason why there is none.
 func (s *Session) Browser() (*pagelens.Browser, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	reason := "no page is open in this session"
 	switch {
-	case s.browser != nil && s.opened:
+	case s.browser != nil:
 		return s.browser, nil
-	case s.browser == nil && s.record != nil && s.record.Idled:
+	case s.record != nil && s.record.Idled:
 		reason = "the session ended itself after being idle"
-	case s.browser == nil && s.record != nil:
+	case s.record != nil:
 		reason = "the session has crashed or was killed"
 	}
 	return nil, &pagelens.GoneError{Reason: reason, Advice: "start with `pagelens open URL`"}
@@ -190,13 +175,13 @@ func (s *Session) Page() (*pagelens.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	if current := browser.Current(); current != nil {
+	if current := browser.Current(); current != nil && !current.Blank() {
 		return current, nil
 	}
 	if browser.PID() == 0 {
 		return nil, &pagelens.GoneError{Reason: "this session has no tab in the browser", Advice: "`open URL` opens one; `tabs` lists the browser's own, and `tab N` works in one of those"}
 	}
-	return nil, &pagelens.GoneError{Reason: "every tab has been closed"}
+	return nil, &pagelens.GoneError{Reason: "no page is open in this session", Advice: "start with `pagelens open URL`"}
 }
 
 // Needed reports whether its daemon has a reason to stay.

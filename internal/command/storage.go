@@ -18,8 +18,8 @@ type stateArgs struct {
 	state *pagelens.State
 }
 
-// check reads the file first, so that a damaged one starts nothing.
-func (a *stateArgs) check(c *Call) (err error) {
+// Check reads the file first, so that a damaged one starts nothing.
+func (a *stateArgs) Check(c *Call) (err error) {
 	if a.What, err = oneOf("something to do with a state", a.What, "save", "load"); err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ type cookiesArgs struct {
 	SameSite string  `flag:"same-site" value:"Strict|Lax|None" help:"when other sites' requests carry it"`
 }
 
-func (a *cookiesArgs) check(*Call) (err error) {
+func (a *cookiesArgs) Check(*Call) (err error) {
 	a.What = strings.ToLower(a.What)
 	if !slices.Contains([]string{"", "set", "clear"}, a.What) || (a.What == "set") != (a.Value != nil) {
 		return usage("wrong arguments for cookies", "use `cookies`, `cookies set NAME VALUE` or `cookies clear [NAME]`")

@@ -15,18 +15,23 @@ func tabs(ctx context.Context, c *Call, _ *struct{}) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	lines, list := []string{}, []pagelens.Tab{}
+	list, err := browser.HostTabs(ctx)
+	if err != nil {
+		return Result{}, err
+	}
 	for _, page := range browser.Pages() {
 		info, err := page.Info(ctx)
 		if err != nil {
 			return Result{}, err
 		}
-		lines, list = append(lines, info.String()), append(list, info)
+		list = append(list, info)
 	}
-	if len(lines) == 0 {
-		lines = []string{"no tab is open"}
+	slices.SortFunc(list, func(a, b pagelens.Tab) int { return a.Number - b.Number })
+	var lines []string
+	for _, tab := range list {
+		lines = append(lines, tab.String())
 	}
-	return result(strings.Join(lines, "\n"), map[string]any{"tabs": list}), nil
+	return result(linesOr(lines, "no tab is open"), map[string]any{"tabs": append([]pagelens.Tab{}, list...)}), nil
 }
 
 type tabArgs struct {
@@ -36,7 +41,7 @@ type tabArgs struct {
 	number int
 }
 
-func (a *tabArgs) check(c *Call) (err error) {
+func (a *tabArgs) Check(c *Call) (err error) {
 	number := a.What
 	switch a.What = strings.ToLower(a.What); {
 	case a.What == "new" && a.Which != "":
@@ -72,14 +77,19 @@ func tab(ctx context.Context, c *Call, args *tabArgs) (Result, error) {
 	at := slices.IndexFunc(pages, func(page *pagelens.Page) bool {
 		return page.Number() == args.number || args.number == 0 && page == current
 	})
-	if at < 0 {
-		return Result{}, &pagelens.NotFoundError{What: fmt.Sprint("tab ", args.number), Advice: "`tabs` lists the open ones"}
-	}
 	verdict := ""
-	if args.What != "close" {
+	switch {
+	case at < 0 && args.What == "close":
+		err = &pagelens.NotFoundError{What: fmt.Sprintf("tab %d among the session's own", args.number), Advice: "`tabs` lists the open ones"}
+	case at < 0:
+		_, err = browser.Borrow(ctx, args.number)
+	case args.What == "close":
+		verdict, err = fmt.Sprintf("closed tab %d\n", pages[at].Number()), pages[at].Close(ctx)
+	default:
 		pages[at].Activate()
-	} else if verdict = fmt.Sprintf("closed tab %d\n", pages[at].Number()); pages[at].Close(ctx) != nil {
-		return Result{}, &pagelens.TimeoutError{Waiting: "the tab to close"}
+	}
+	if err != nil {
+		return Result{}, err
 	}
 	now := browser.Current()
 	if now == nil {
@@ -116,7 +126,6 @@ func newTab(ctx context.Context, c *Call, args *tabArgs) (Result, error) {
 		}
 		return Result{}, err
 	}
-	c.Session.markOpened()
 	change.Text = fmt.Sprintf("Tab %d\n%s", page.Number(), change.Text)
 	return changed(change, nil)
 }

@@ -17,7 +17,7 @@ type Scoping struct {
 	scope []pagelens.Option
 }
 
-func (s *Scoping) check(*Call) error {
+func (s *Scoping) Check(*Call) error {
 	if s.Target == "" && s.Narrowing == (Narrowing{}) {
 		return nil
 	}
@@ -38,7 +38,7 @@ type snapshotArgs struct {
 	Styles      bool   `flag:"styles" help:"add boxes and computed styles to SiFR"`
 }
 
-func (a *snapshotArgs) check(c *Call) (err error) {
+func (a *snapshotArgs) Check(c *Call) (err error) {
 	if a.Format, err = oneOf("a format of snapshot", cmp.Or(a.Format, "tree"), "tree", "list", "sifr"); err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (a *snapshotArgs) check(c *Call) (err error) {
 	case a.Format == "sifr" && (a.Interactive || a.Positions || a.Stamp):
 		return usage("SiFR does not take -i, --positions or --stamp", "--styles adds boxes, and each element has a selector")
 	}
-	return a.Scoping.check(c)
+	return a.Scoping.Check(c)
 }
 
 type viewData struct {
@@ -96,7 +96,7 @@ type findArgs struct {
 	URLs bool `flag:"urls" help:"add the targets of links"`
 }
 
-func (a *findArgs) check(*Call) error {
+func (a *findArgs) Check(*Call) error {
 	if a.Text == "" && a.Role == "" {
 		return usage("find needs a text or a role", "write `find lamp`, or `find --role button`")
 	}
@@ -135,14 +135,14 @@ type tableArgs struct {
 	URLs   bool   `flag:"urls" help:"add columns with the targets of links"`
 }
 
-func (a *tableArgs) check(c *Call) (err error) {
+func (a *tableArgs) Check(c *Call) (err error) {
 	if a.Format, err = oneOf("a format of table", cmp.Or(a.Format, "csv"), "csv", "json"); err != nil {
 		return err
 	}
 	if a.All && c.Timeout == 0 {
 		c.Timeout = Duration(pagelens.CollectTimeout)
 	}
-	return a.Scoping.check(c)
+	return a.Scoping.Check(c)
 }
 
 func table(ctx context.Context, c *Call, args *tableArgs, page *pagelens.Page) (Result, error) {

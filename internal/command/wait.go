@@ -21,7 +21,7 @@ type waitArgs struct {
 	condition pagelens.Condition
 }
 
-func (a *waitArgs) check(*Call) error {
+func (a *waitArgs) Check(*Call) error {
 	given := 0
 	for _, set := range []bool{a.What != "" || a.Role != "", a.Text != "", a.URL != "", a.Idle} {
 		if set {

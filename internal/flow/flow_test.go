@@ -2,8 +2,10 @@ package flow
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 )
@@ -40,4 +42,19 @@ func TestWrongLinesAreNamed(t *testing.T) {
 			t.Errorf("%q: got %v, and not %q", text, err, want)
 		}
 	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add("version 1\r\nopen shop.test\n# note\nfill \"Pass word\" {{WORD}} --role textbox\nclick 'A' --in B --nth 2\nwait --url /a*\nscroll down 5\ntab 2\nsecret-site a.test")
+	f.Fuzz(func(t *testing.T, text string) {
+		read, err := Parse(text, unchecked)
+		if err != nil {
+			return
+		}
+		for _, step := range read.Steps {
+			if again, err := Parse(Header+step.String()+"\nback", unchecked); err != nil || utf8.ValidString(text) && !slices.Equal(again.Steps[0].Words(), step.Words()) {
+				t.Errorf("%s reads as %v (%v)", step, again, err)
+			}
+		}
+	})
 }

@@ -25,6 +25,8 @@ type CaptureOptions struct {
 	Screen  []int  `json:"screen,omitzero"`
 	// SameRoots says that no shadow root can have come since the last capture, so that none need be looked for.
 	SameRoots bool `json:"-"`
+	// Unmasked leaves in the secrets that the page repeats.
+	Unmasked bool `json:"-"`
 	// Reuse accepts the last capture if the page has not changed since. It is not for what a caller is shown.
 	Reuse bool `json:"-"`
 }
@@ -52,7 +54,7 @@ const frameDeadline = 2 * time.Second
 
 // Capture returns the page as it is now.
 func (t *Tab) Capture(ctx context.Context, options CaptureOptions) (*snapshot.Document, error) {
-	plain := !options.URLs && !options.Markup && !options.Classes && options.Query == nil
+	plain := !options.URLs && !options.Markup && !options.Classes && options.Query == nil && !options.Unmasked
 	if options.Reuse && plain && t.last != nil && t.isUnchanged(ctx) {
 		return t.last, nil
 	}
@@ -72,8 +74,8 @@ func (t *Tab) Capture(ctx context.Context, options CaptureOptions) (*snapshot.Do
 			return nil, err
 		}
 		doc := snapshot.Build(facts, options.Markup)
-		if mask := t.space.secrets.ForPages(); mask != nil {
-			doc.Rewrite(mask)
+		if mask := &t.space.secrets.Pages; !mask.Empty() && !options.Unmasked {
+			doc.Rewrite(mask.Apply)
 		}
 		t.browser.mu.Lock()
 		defer t.browser.mu.Unlock()

@@ -49,7 +49,7 @@ func (t *Tab) watchDialogs() {
 			cdp.Send(t.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{})
 			return
 		}
-		t.dialog = &Dialog{Type: string(e.Type), Message: t.space.secrets.Mask(e.Message), Default: e.DefaultPrompt}
+		t.dialog = &Dialog{Type: string(e.Type), Message: t.space.secrets.Messages.Apply(e.Message), Default: e.DefaultPrompt}
 		t.interrupt(t.dialog)
 	})
 	on(t.browser, t.session, page.JavascriptDialogClosed, func(e page.EventJavascriptDialogClosed) {

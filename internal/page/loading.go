@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"errors"
+	"math"
 	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -17,16 +18,18 @@ type loading struct {
 	// destination is the address of a navigation that has not yet replaced the document.
 	destination string
 	// expires is when to stop expecting a navigation that was announced and has not started.
-	expires        time.Time
-	commits        int
-	parsed, loaded bool
-	parsedAt       time.Time
-	status         int
-	site           string
-	unreachable    string // the address behind the browser's own error page
-	failure        string
-	// leaving says that the caller has asked for another page.
-	leaving bool
+	expires                          time.Time
+	starts, startsAtLeaving, commits int
+	parsed, loaded                   bool
+	parsedAt, requestedAt            time.Time
+	status                           int
+	site                             string
+	unreachable                      string // the address behind the browser's own error page
+	failure                          string
+	// leaving says that the caller has asked for another page, and visited that one has ever come.
+	leaving, visited bool
+	// loader is that of the document, and awaited that of the one asked for. The page may ask for others meanwhile.
+	loader, awaited protocol.LoaderID
 }
 
 const announcement = 500 * time.Millisecond
@@ -43,11 +46,18 @@ func (l *loading) navigating() bool {
 
 func (t *Tab) commit(f *protocol.Frame) {
 	t.commits++
-	t.leaving = false
+	t.loader = f.LoaderID
+	t.noteArrival()
 	t.site = site(f.URL)
 	t.destination, t.parsed, t.loaded, t.unreachable = "", false, false, f.UnreachableURL
 	t.status, t.failure = t.enterDocument(string(f.LoaderID)), "it failed"
 	t.amend(string(f.LoaderID), func(r *Request) { t.failure = r.Failure })
+}
+
+func (l *loading) noteArrival() {
+	if l.awaited != "" && l.awaited == l.loader {
+		l.leaving, l.visited = false, true
+	}
 }
 
 func (t *Tab) watchLoading(s *cdp.Session) {
@@ -62,12 +72,20 @@ func (t *Tab) watchLoading(s *cdp.Session) {
 			t.announce(e.URL, false)
 		} else if e.FrameID == t.main.id {
 			t.expect(e.URL)
+			t.requestedAt = time.Now()
+			if t.leaving && t.starts > t.startsAtLeaving {
+				t.interrupt(ErrStuck) // what the old page asks for now would replace the one that is on its way
+			}
 		}
 	})
 	on(b, s, page.WindowOpen, func(e page.EventWindowOpen) { t.announce(e.URL, !e.UserGesture) })
 	on(b, s, page.FrameStartedNavigating, func(e page.EventFrameStartedNavigating) {
 		if e.FrameID == t.main.id {
 			t.destination, t.expires = e.URL, time.Time{}
+			// So would what it has asked for just before.
+			if t.starts++; t.leaving && t.starts > t.startsAtLeaving+1 && time.Since(t.requestedAt) < announcement {
+				t.interrupt(ErrStuck)
+			}
 		}
 	})
 	on(b, s, page.NavigatedWithinDocument, func(e page.EventNavigatedWithinDocument) {
@@ -108,9 +126,21 @@ func (e *NavigationError) Error() string { return e.Reason }
 func (t *Tab) Navigate(ctx context.Context, url string) error {
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
+	t.browser.mu.Lock()
+	commits := t.commits
+	t.awaited, t.startsAtLeaving = "", t.starts
+	t.browser.mu.Unlock()
 	go t.guardLeaving(ctx, giveUp)
 	return t.load(ctx, func() (bool, error) {
-		result, err := cdp.Call(ctx, t.session, page.Navigate, page.NavigateParams{URL: url})
+		overtaken := false
+		result, err := cdp.SendThen(t.session, page.Navigate, page.NavigateParams{URL: url}, locked(t.browser, func(r page.NavigateResult) {
+			t.awaited, t.leaving = r.LoaderID, t.leaving && r.LoaderID != "" && !r.IsDownload
+			t.noteArrival()
+			overtaken = r.ErrorText == "net::ERR_ABORTED" && t.leaving && (t.commits > commits || t.starts > t.startsAtLeaving+1)
+		})).Wait(ctx)
+		if err == nil && overtaken {
+			return false, ErrStuck
+		}
 		if refused, ok := errors.AsType[*cdp.Error](err); ok {
 			return false, &NavigationError{url, refused.Message}
 		}
@@ -129,7 +159,7 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 func (t *Tab) Leave(leaving bool) {
 	t.browser.mu.Lock()
 	defer t.browser.mu.Unlock()
-	if t.leaving = leaving; leaving && t.dialog != nil && !t.dialog.LeavesPage() {
+	if t.leaving, t.startsAtLeaving = leaving, math.MaxInt32; leaving && t.dialog != nil && !t.dialog.LeavesPage() {
 		t.dialog = nil
 		cdp.Send(t.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{})
 	}
@@ -142,7 +172,7 @@ func (t *Tab) guardLeaving(ctx context.Context, giveUp context.CancelCauseFunc) 
 		t.browser.mu.Lock()
 		idle++
 		for _, r := range t.requests {
-			if r.kind == "Document" && r.frame == t.main.id && r.status == 0 && !r.background {
+			if r.kind == "Document" && r.frame == t.main.id && r.status == 0 && !r.background && t.awaited == "" {
 				idle = 0
 			}
 		}
@@ -200,7 +230,7 @@ func (t *Tab) load(ctx context.Context, start func() (bool, error)) error {
 	t.browser.mu.Unlock()
 	replaces, err := start()
 	if err == nil {
-		err = t.awaitParsed(ctx, func() bool { return !replaces || t.commits > commits })
+		err = t.awaitParsed(ctx, func() bool { return !replaces || t.commits > commits && !t.leaving })
 	}
 	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
 		t.stopLoading() // the page answers nothing while a navigation is open
@@ -246,6 +276,13 @@ func (t *Tab) Unused() bool {
 	t.browser.mu.Lock()
 	defer t.browser.mu.Unlock()
 	return t.site == "" && t.main.world == nil && t.destination == ""
+}
+
+// Blank reports whether it is as NewTab made it.
+func (t *Tab) Blank() bool {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	return !t.visited && !t.borrowed && t.opener == nil && t.site == ""
 }
 
 // Arrived reports whether the page that the caller has left for has begun to come.

@@ -11,14 +11,14 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/pagelens/pagelens/internal/cdp"
-	"github.com/pagelens/pagelens/internal/redact"
+	"github.com/pagelens/pagelens/internal/secret"
 )
 
 // Space is tabs that share cookies and storage: what the protocol calls a browser context.
 type Space struct {
 	browser *Browser
 	id      protocol.BrowserContextID
-	secrets redact.Set
+	secrets secret.Typed
 
 	// Guarded by the browser's lock.
 	width, height int
@@ -55,7 +55,7 @@ func (b *Browser) NewSpace(ctx context.Context) (*Space, error) {
 }
 
 // Secrets are those that have been typed into its pages, or given for them.
-func (s *Space) Secrets() *redact.Set { return &s.secrets }
+func (s *Space) Secrets() *secret.Typed { return &s.secrets }
 
 // Shared reports whether it is a host's own, with tabs and cookies that are not ours.
 func (s *Space) Shared() bool { return s.browser.Guest && s.id == "" }

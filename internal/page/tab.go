@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
@@ -23,7 +24,7 @@ import (
 var (
 	ErrTabClosed  = errors.New("the tab was closed")
 	ErrTabCrashed = errors.New("the tab crashed")
-	// ErrStuck says that the page, by a script that does not end, keeps the next from loading.
+	// ErrStuck says that the page, by a script that does not end or that navigates, keeps the next from loading.
 	ErrStuck = errors.New("the page cannot be left")
 )
 
@@ -193,7 +194,7 @@ func (t *Tab) report(kind EventKind, text string) {
 
 // quote prints a page's message in an event.
 func (t *Tab) quote(text string, limit int) string {
-	return snapshot.Quote(snapshot.Shorten(t.space.secrets.Mask(text), limit))
+	return snapshot.Quote(snapshot.Shorten(t.space.secrets.Messages.Apply(text), limit))
 }
 
 // TakeEvents returns the events since the last call.
@@ -271,8 +272,16 @@ func (t *Tab) Activate() {
 // Close closes the tab, whatever its page is doing.
 func (t *Tab) Close(ctx context.Context) error {
 	b := t.browser
-	cdp.Send(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id})
-	return b.await(ctx, func() bool { return !slices.Contains(b.tabs, t) })
+	for {
+		cdp.Send(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id})
+		soon, cancel := context.WithTimeout(ctx, time.Second)
+		err := b.await(soon, func() bool { return !slices.Contains(b.tabs, t) })
+		if cancel(); !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
+			return err
+		}
+		// A navigation calls a closing off, and a page may keep starting them.
+		cdp.Send(t.session, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	}
 }
 
 // DropFailures forgets the errors and failed requests of a page that the caller is leaving.

@@ -191,9 +191,9 @@ var (
 	blankScript     = script("main/print.js", "blankForPrint")
 )
 
-// callScript calls a function of its own module on an object.
+// callScript calls a function of its own module in the world of an object, which is its first argument.
 func callScript[R any](s *cdp.Session, function func() string, object runtime.RemoteObjectID, args ...any) pending[R] {
-	params := invocation(object, "", args...)
+	params := invocation(object, "", append([]any{object}, args...)...)
 	params.Function, params.Arguments = function(), params.Arguments[1:]
 	return invoke[R](s, params)
 }

@@ -12,8 +12,9 @@ import (
 
 // Mask puts placeholders where a text has a secret. Its zero value knows none.
 type Mask struct {
-	mu     sync.Mutex
-	hidden []hidden
+	mu sync.Mutex
+	// added are oldest first, and hidden longest first, as one may hold another.
+	added, hidden []hidden
 }
 
 type hidden struct {
@@ -27,6 +28,8 @@ const (
 	short = 6
 	// telling is how many characters of a secret that a view has cut off are worth hiding.
 	telling = 3
+	// mostSecrets is how many are kept. The oldest go first.
+	mostSecrets = 200
 )
 
 // Hide adds a secret.
@@ -43,9 +46,10 @@ func (m *Mask) Hide(name, value string) {
 		for _, r := range variant {
 			h.spellings = append(h.spellings, spellings(r))
 		}
-		m.hidden = append(slices.DeleteFunc(slices.Clone(m.hidden), func(old hidden) bool { return old.value == variant }), h)
+		m.added = append(slices.DeleteFunc(m.added, func(old hidden) bool { return old.value == variant }), h)
 	}
-	slices.SortStableFunc(m.hidden, func(a, b hidden) int { return len(b.value) - len(a.value) })
+	m.added = m.added[max(0, len(m.added)-4*mostSecrets):]
+	m.hidden = slices.SortedStableFunc(slices.Values(m.added), func(a, b hidden) int { return len(b.value) - len(a.value) })
 }
 
 // spellings are those of addresses, JSON, HTML, Markdown and CSV, and of a number in groups.
@@ -78,7 +82,7 @@ func (m *Mask) known() []hidden {
 // Apply returns a text without secrets. Applying it again changes nothing.
 func (m *Mask) Apply(text string) string {
 	known := m.known()
-	if len(known) == 0 {
+	if !slices.ContainsFunc(known, func(h hidden) bool { return h.mayBeIn(text) }) {
 		return text
 	}
 	var masked strings.Builder
@@ -95,6 +99,13 @@ next:
 		at++
 	}
 	return masked.String()
+}
+
+// mayBeIn passes most texts quickly: a letter or a digit is written as itself in every spelling.
+func (h hidden) mayBeIn(text string) bool {
+	return strings.Contains(text, "…") || !strings.ContainsFunc(h.value, func(r rune) bool {
+		return r < utf8.RuneSelf && inWord(byte(r)) && strings.IndexByte(text, byte(r)) < 0
+	})
 }
 
 // sizeAt is the length of the secret, or of its placeholder, at a place in a text, or 0.

@@ -1,4 +1,4 @@
-// Package secret stands placeholders in for values that a model, a flow and a reply must not hold.
+// Package secret keeps out of replies, flows and prompts the values that they must not hold.
 package secret
 
 import (

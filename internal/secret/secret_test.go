@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 )
@@ -57,4 +58,15 @@ func TestAllows(t *testing.T) {
 			t.Errorf("Allows(%s) is not %t", address, want)
 		}
 	}
+}
+
+func FuzzMask(f *testing.F) {
+	f.Add("tin cup 9", "a=", "&b")
+	f.Fuzz(func(t *testing.T, value, before, after string) {
+		var mask Mask
+		mask.Hide("WORD", "x9-"+value+"-9x")
+		if masked := mask.Apply(before + " x9-" + value + "-9x" + after); utf8.ValidString(value) && !strings.Contains(masked, "{{WORD}}") {
+			t.Errorf("it gives %q", masked)
+		}
+	})
 }

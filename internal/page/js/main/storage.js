@@ -1,10 +1,11 @@
 /**
  * Sets items of the local storage, removes those that are null, and returns all that it had. If one does not fit,
  * nothing changes.
+ * @param {Document} _ the one whose origin it is
  * @param {[string, string | null][] | null} items
  * @returns {[string, string | null][]}
  */
-export function swapItems(items) {
+export function swapItems(_, items) {
   /** @param {[string, string | null]} item */
   const put = ([name, value]) => (value === null ? localStorage.removeItem(name) : localStorage.setItem(name, value))
   /** @type {[string, string | null][]} */
