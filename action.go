@@ -22,6 +22,8 @@ type action struct {
 	purpose           page.Purpose
 	// stateful says that the verdict shows the target's new state, which is effect enough.
 	stateful bool
+	// asTold reports whether that state is just the one asked for, and so no news.
+	asTold func(now *snapshot.Node) bool
 	// check may refuse before anything is scrolled. It returns errDone if there is nothing to do.
 	check  func(context.Context, *step) error
 	input  func(context.Context, *step) error
@@ -44,6 +46,8 @@ type step struct {
 	node        *snapshot.Node
 	element     Element
 	aim         *page.Aim
+	// from is the address that the step began at, or was told to open.
+	from string
 	// drop is where a drag ends.
 	drop *located
 	// secret says that the keys go into a field whose value is never shown.
@@ -69,7 +73,7 @@ func (s *step) attempt(ctx context.Context) (err error) {
 	if err := s.resolve(ctx); err != nil {
 		return err
 	}
-	if s.node != nil && !s.anyState {
+	if s.from = s.before.URL; s.node != nil && !s.anyState {
 		if err := s.usable(s.doc, s.node); err != nil {
 			return err
 		}

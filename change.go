@@ -1,6 +1,7 @@
 package pagelens
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/pagelens/pagelens/internal/page"
+	"github.com/pagelens/pagelens/internal/secret"
 	"github.com/pagelens/pagelens/internal/snapshot"
 	"github.com/pagelens/pagelens/internal/tokens"
 )
@@ -70,17 +72,20 @@ func (s *step) begin() (change *Change, verdict string) {
 	change = &Change{Page: p, Pending: slices.Compact(s.pending), Events: p.tab().TakeEvents()}
 	if verdict = s.verdict; s.node != nil {
 		change.Element = s.named()
-		verdict += " " + change.Element.String()
-	}
-	if s.stateful && s.node != nil && s.comparison != nil && s.diff != nil {
-		if now := s.current(); now != nil && isControl(now) {
-			verdict = s.verdict + " " + snapshot.DescribeState(now, p.refs.Show(s.after, now))
-			if change.Element.Context != "" {
-				verdict += " in " + snapshot.Quote(change.Element.Context)
-			}
-			change.Changed = !s.diff.Empty()
-			s.diff.Omit(now)
+		told := change.Element
+		if s.options.terse && told.Ref != 0 {
+			told.item = fmt.Sprint("@", told.Ref)
 		}
+		if s.stateful && s.comparison != nil && s.diff != nil {
+			if now := s.current(); now != nil && isControl(now) {
+				if ref := p.refs.Show(s.after, now); !s.options.terse || s.asTold == nil || !s.asTold(now) || now.States.Has(snapshot.Invalid) {
+					told.item = snapshot.DescribeState(now, ref)
+				}
+				change.Changed = !s.diff.Empty()
+				s.diff.Omit(now)
+			}
+		}
+		verdict += " " + told.String()
 	}
 	if late := s.late(); late != "" {
 		verdict = joinLines("Since the last reply:", late, verdict)
@@ -171,7 +176,9 @@ func (s *step) report(ctx context.Context) (*Change, error) {
 		aside, change.Changed = s.faintEffects()
 	}
 	if s.options.quiet {
-		if change.Navigated {
+		if change.Navigated && s.options.terse {
+			verdict = cmp.Or(verdict, "opened") + s.whereTo()
+		} else if change.Navigated {
 			aside = joinLines("URL: "+snapshot.BareURL(change.URL), aside)
 		}
 		change.Text = joinLines(verdict, aside)
@@ -197,6 +204,22 @@ func (s *step) report(ctx context.Context) (*Change, error) {
 		change.Text = joinLines(verdict, view.Text, aside)
 	}
 	return change, p.stamp(ctx, s.options, view.Shown)
+}
+
+// whereTo says in few tokens which page a step has led to, unless that is the one asked for.
+func (s *step) whereTo() (text string) {
+	if address := s.after.URL; address != s.from {
+		if site := secret.Site(address); site == secret.Site(s.from) {
+			address = strings.TrimPrefix(address, site)
+		}
+		text = " → " + snapshot.BareURL(address)
+	} else if s.verdict != "" {
+		text = " → the same address"
+	}
+	if s.after.Status >= 400 {
+		text += fmt.Sprint(" Status: ", s.after.Status)
+	}
+	return text
 }
 
 func (s *step) addEvents(change *Change) {

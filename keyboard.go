@@ -127,6 +127,7 @@ func (p *Page) Fill(ctx context.Context, target Target, text string, options ...
 	written := text
 	return p.act(ctx, action{
 		verdict: "filled", target: &target, search: search{suits: takesText}, stateful: true,
+		asTold: func(now *snapshot.Node) bool { return now.Value == text || now.States.Has(snapshot.Filled) },
 		check: func(ctx context.Context, s *step) (err error) {
 			if old, text, err = s.textField(ctx, written); err != nil {
 				return err

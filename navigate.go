@@ -98,7 +98,7 @@ func (p *Page) Goto(ctx context.Context, address string, options ...Option) (*Ch
 	return inTurn(ctx, p, LoadTimeout, func(ctx context.Context) (*Change, error) {
 		defer func() { p.tab().Leave(false) }()
 		load := func() (*Change, error) {
-			return p.load(ctx, "", gather(options), func(ctx context.Context) error { return p.tab().Navigate(ctx, address) })
+			return p.load(ctx, &step{from: address, options: gather(options)}, func(ctx context.Context) error { return p.tab().Navigate(ctx, address) })
 		}
 		if err := p.makeLeavable(ctx); err != nil {
 			return nil, err
@@ -158,7 +158,7 @@ func (p *Page) replaceTab(ctx context.Context) error {
 }
 
 // load runs a navigation as a step.
-func (p *Page) load(ctx context.Context, verdict string, o *options, navigate func(context.Context) error) (*Change, error) {
+func (p *Page) load(ctx context.Context, s *step, navigate func(context.Context) error) (*Change, error) {
 	ctx, leave, err := p.tab().Enter(ctx)
 	if err != nil {
 		return nil, err
@@ -169,20 +169,20 @@ func (p *Page) load(ctx context.Context, verdict string, o *options, navigate fu
 		p.viewed = p.viewed.Memento()
 	}
 	// Within one document a navigation may change little, but the caller has asked for a page.
-	s := &step{action: action{verdict: verdict}, page: p, options: o, watch: p.tab().WatchLoad()}
+	s.page, s.watch = p, p.tab().WatchLoad()
 	return s.finish(ctx, navigate(ctx))
 }
 
 // arrive replies with a tab that a page has opened, once that has loaded.
 func (p *Page) arrive(ctx context.Context, o *options) (*Change, error) {
 	return inTurn(ctx, p, LoadTimeout, func(ctx context.Context) (*Change, error) {
-		return p.load(ctx, "", o, func(context.Context) error { return nil })
+		return p.load(ctx, &step{options: o}, func(context.Context) error { return nil })
 	})
 }
 
 func (p *Page) navigate(ctx context.Context, verdict string, options []Option, navigate func(context.Context) error) (*Change, error) {
 	return inTurn(ctx, p, LoadTimeout, func(ctx context.Context) (*Change, error) {
-		return p.load(ctx, verdict, gather(options), navigate)
+		return p.load(ctx, &step{action: action{verdict: verdict}, options: gather(options)}, navigate)
 	})
 }
 

@@ -7,9 +7,9 @@ import (
 
 type options struct {
 	snapshot.Options
-	within                            *Target
-	stamp, quiet, styles, marks, full bool
-	progress                          func(rows int)
+	within                                   *Target
+	stamp, quiet, terse, styles, marks, full bool
+	progress                                 func(rows int)
 }
 
 // Option changes what a view, or an action's reply, shows.
@@ -68,3 +68,7 @@ func Progress(report func(rows int)) Option { return func(o *options) { o.progre
 
 // Quiet leaves what changed out of an action's reply. [Page.Diff] tells it later.
 func Quiet() Option { return func(o *options) { o.quiet = true } }
+
+// Terse is [Quiet] for one of many steps. If the step has done just what it was told, its verdict has only the
+// target's ref, and the path of a page that it led to.
+func Terse() Option { return func(o *options) { o.quiet, o.terse = true, true } }

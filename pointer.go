@@ -48,7 +48,7 @@ func toggling(verdict string, target Target, on bool) action {
 		return n.States.Has(snapshot.Checked|snapshot.Pressed) == on && !n.States.Has(snapshot.Mixed)
 	}
 	a := clicking(verdict, target, 1)
-	a.search.suits, a.stateful = isToggle, true
+	a.search.suits, a.stateful, a.asTold = isToggle, true, isSet
 	a.check = func(_ context.Context, s *step) error {
 		if inner := s.doc.Only(s.node, isToggle); inner != nil {
 			s.node = inner

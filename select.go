@@ -24,6 +24,7 @@ func (p *Page) Select(ctx context.Context, target Target, labels []string, optio
 	written, labels := labels, slices.Clone(labels)
 	return p.act(ctx, action{
 		verdict: "selected in", target: &target, search: search{suits: isList}, stateful: true,
+		asTold: func(now *snapshot.Node) bool { return native == nil || now.Value == strings.Join(labels, ", ") },
 		check: func(ctx context.Context, s *step) (err error) {
 			for at, label := range written {
 				if labels[at], err = s.reveal(ctx, label); err != nil {
@@ -35,6 +36,7 @@ func (p *Page) Select(ctx context.Context, target Target, labels []string, optio
 				if err == nil && !mayOpenList(s.node) {
 					return &NotActionableError{Element: s.named(), Reason: "not a list", Advice: "`click` it, and then the option"}
 				}
+				s.verdict = "selected " + quoted(written) + " in" // its own state may not show the choice
 				return err
 			}
 			native = &nativeList{step: s, key: f.key}
@@ -121,6 +123,9 @@ func (l *nativeList) find(ctx context.Context, labels []string, multiple bool) e
 			at = slices.IndexFunc(options, func(o nativeOption) bool { return o.Value == label })
 		}
 		if at < 0 {
+			at = endingIn(options, label)
+		}
+		if at < 0 {
 			return notYet(func() error {
 				var offered []string
 				for _, option := range options {
@@ -135,6 +140,21 @@ func (l *nativeList) find(ctx context.Context, labels []string, multiple bool) e
 		l.chosen = append(l.chosen, at)
 	}
 	return nil
+}
+
+// endingIn finds the only option whose label is a path, such as "Europe / Lisbon", that ends in this step.
+func endingIn(options []nativeOption, step string) int {
+	ends := func(o nativeOption) bool {
+		return slices.ContainsFunc([]string{" | ", " / ", " > ", " › "}, func(separator string) bool {
+			at := strings.LastIndex(o.Label, separator)
+			return at >= 0 && snapshot.Canonical(o.Label[at+len(separator):]) == snapshot.Canonical(step)
+		})
+	}
+	at := slices.IndexFunc(options, ends)
+	if slices.ContainsFunc(options[at+1:], ends) {
+		return -1
+	}
+	return at
 }
 
 func (l *nativeList) verify(ctx context.Context) error {

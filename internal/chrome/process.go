@@ -89,6 +89,7 @@ func Start(options Options) (*Process, error) {
 	if err := p.start(); err != nil {
 		return nil, errors.Join(fmt.Errorf("starting %s: %w", path, err), p.profile.release())
 	}
+	p.profile.noteBrowser(p.PID())
 	p.swept.Go(Sweep)
 	go func() {
 		_ = p.cmd.Wait() // the pipe tells of the end, and the log of its reason

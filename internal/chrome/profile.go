@@ -24,6 +24,7 @@ type profile struct {
 const (
 	temporaryPrefix = "pagelens-profile-"
 	lockName        = "pagelens.lock"
+	pidName         = "browser.pid"
 )
 
 // openProfile takes a folder, or makes a temporary one if none is named.
@@ -79,12 +80,26 @@ func Sweep() {
 	locks, _ := filepath.Glob(filepath.Join(os.TempDir(), temporaryPrefix+"*", lockName))
 	for _, lock := range locks {
 		p := &profile{folder: filepath.Dir(lock), temporary: true, lock: flock.New(lock, flock.SetFlag(os.O_RDONLY))}
-		// One that holds only its lock is about to be locked.
-		if entries, _ := os.ReadDir(p.folder); len(entries) > 1 && isOwn(p.folder) {
-			if locked, _ := p.lock.TryLock(); locked {
-				_ = p.release() // the next sweep tries again
-			}
+		// One without a browser yet is about to be locked.
+		written, _ := os.ReadFile(filepath.Join(p.folder, pidName))
+		pid, err := strconv.Atoi(string(written))
+		if err != nil || !isOwn(p.folder) {
+			continue
 		}
+		if locked, _ := p.lock.TryLock(); locked {
+			// Its browser may still be ending, and would write there again.
+			for deadline := time.Now().Add(2 * time.Second); isRunning(pid) && time.Now().Before(deadline); {
+				time.Sleep(10 * time.Millisecond)
+			}
+			_ = p.release() // the next sweep tries again
+		}
+	}
+}
+
+// noteBrowser marks a temporary profile as one that Sweep may remove, once its lock is free.
+func (p *profile) noteBrowser(pid int) {
+	if p.temporary {
+		_ = os.WriteFile(filepath.Join(p.folder, pidName), []byte(strconv.Itoa(pid)), 0o600) // the browser will say what is wrong
 	}
 }
 

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -103,8 +102,8 @@ func batch(ctx context.Context, c *Call, args *batchArgs) (Result, error) {
 		} else if !strings.HasPrefix(view.Text, "no change") {
 			// The view of a new page gives its address itself.
 			last := len(lines) - 1
-			if verdict, address, _ := strings.Cut("\n"+lines[last], "\nURL: "); !strings.Contains(address, "\n") && strings.Contains(view.Text, "URL: "+address+"\n") {
-				lines[last] = cmp.Or(strings.TrimPrefix(verdict, "\n"), "opened")
+			if verdict, path, _ := strings.Cut(lines[last], " → "); !strings.ContainsAny(path, "\" \n") && strings.Contains(view.Text, path+"\n") {
+				lines[last] = verdict
 			}
 			lines = append(lines, view.Text)
 		}

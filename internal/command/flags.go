@@ -87,7 +87,7 @@ type Replying struct {
 
 func (r Replying) options(c *Call) []pagelens.Option {
 	return when(r.Sizing.options(), map[*bool]pagelens.Option{
-		new(r.Quiet || c.batched): pagelens.Quiet(), &r.Interactive: pagelens.Interactive(), &r.URLs: pagelens.URLs(),
+		&r.Quiet: pagelens.Quiet(), &c.batched: pagelens.Terse(), &r.Interactive: pagelens.Interactive(), &r.URLs: pagelens.URLs(),
 	})
 }
 
