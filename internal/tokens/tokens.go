@@ -1,23 +1,16 @@
 // Package tokens counts the tokens of a text as the o200k_base vocabulary does.
 package tokens
 
-import (
-	"sync"
-
-	"github.com/tiktoken-go/tokenizer/codec"
-)
-
-// The vocabulary takes 13 ms to load, so a CLI call that counts nothing must not pay for it.
-var vocabulary = sync.OnceValue(codec.NewO200kBase)
-
 // Preload loads the vocabulary ahead of its first use.
 func Preload() { vocabulary() }
 
 // Count is exact. Whatever promises a budget is checked with it.
-func Count(text string) int {
-	count, err := vocabulary().Count(text)
-	if err != nil {
-		return len(text) // no token is shorter than a byte
+func Count(text string) (count int) {
+	m := merger{pairs: vocabulary()}
+	for text != "" {
+		size := pieceSize(text)
+		count += m.count(text[:size])
+		text = text[size:]
 	}
 	return count
 }
@@ -48,8 +41,8 @@ func Estimate(text string) int {
 	return (weight + unit - 1) / unit
 }
 
-// CountLong counts a text of any size in pieces, since a long run without spaces takes quadratic time.
-// Each cut may add a token.
+// CountLong counts a text of any size in pieces, since a long run without spaces takes memory for each byte.
+// Each cut may add a token or two.
 func CountLong(text string) (count int) {
 	const piece = 8 << 10
 	for ; len(text) > piece; text = text[piece:] {
