@@ -41,21 +41,22 @@ func Read(d *snapshot.Document, refs *snapshot.Refs, o snapshot.Options) (Readin
 	}
 
 	budget := cmp.Or(o.Budget, snapshot.DefaultBudget)
-	count, room := 0, budget-continuation
+	reserved := o.Spent + continuation
+	count, room := 0, budget-reserved
 	for ; count < len(blocks); count++ {
 		if room -= tokens.Count(blocks[count].text) + 1; room < 0 {
 			break
 		}
 	}
 	// A header that is repeated, or a fence that is closed, was not counted.
-	for count > 0 && tokens.Count(join(blocks[:count])) > budget-continuation {
+	for count > 0 && tokens.Count(join(blocks[:count])) > budget-reserved {
 		count--
 	}
 	if count == len(blocks) {
 		return Reading{Text: join(blocks)}, nil
 	}
 	if count == 0 {
-		return Reading{}, &snapshot.BudgetError{Budget: budget, Least: tokens.Count(join(blocks[:1])) + continuation + 1}
+		return Reading{}, &snapshot.BudgetError{Budget: budget, Least: tokens.Count(join(blocks[:1])) + reserved + 1}
 	}
 	if last := blocks[count-1]; count > 1 && last.node.Class == snapshot.Heading {
 		count-- // it belongs with what follows

@@ -27,6 +27,8 @@ type Options struct {
 	All, Styles, URLs bool
 	Scope             snapshot.Scope
 	Now               time.Time
+	// Missing says what the capture itself lacks.
+	Missing string
 }
 
 // Draft is a document whose elements are chosen, but still lack what only the page can tell.
@@ -162,6 +164,7 @@ func (d *Draft) count(out *Document, ids map[*snapshot.Node]string) {
 	if out.Omitted.High+out.Omitted.Med > 0 {
 		out.Omitted.Hint = "give a block's id as the target, or use --all"
 	}
+	out.Omitted.Hint = strings.Trim(d.options.Missing+"; "+out.Omitted.Hint, "; ")
 }
 
 func (d *Draft) element(c *candidate) Element {

@@ -3,9 +3,9 @@
 package sifr
 
 import (
+	"bytes"
 	_ "embed"
-
-	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"encoding/json"
 
 	"github.com/pagelens/pagelens/internal/snapshot"
 )
@@ -156,7 +156,13 @@ func (entries Entries[T]) MarshalJSON() ([]byte, error) {
 	return append(text, '}'), nil
 }
 
-func encode(value any) ([]byte, error) { return jsonv2.Marshal(value, jsonv2.AllowInvalidUTF8(true)) }
+func encode(value any) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSpace(text.Bytes()), err
+}
 
 // Schema is the JSON Schema of a Document. `make update` generates it from the types above: the library that
 // does so would slow every start of the CLI.

@@ -57,6 +57,7 @@ const (
 	matched
 	inModal
 	unread // a frame that did not answer
+	barred // an unread frame that may not be entered
 )
 
 // Box is a rectangle in CSS pixels, from the top left of the viewport.
@@ -218,6 +219,9 @@ func (n *Node) IsEntry() bool { return n.Is(Record) && n.Leaves > 1 }
 
 // IsFrame reports whether it shows another document.
 func (n *Node) IsFrame() bool { return n.Role == "iframe" }
+
+// IsUnread reports whether it is a frame whose document is missing.
+func (n *Node) IsUnread() bool { return n.Is(unread) }
 
 // IsChrome reports whether it is a part of the site that stands around every page's content.
 func (n *Node) IsChrome() bool {

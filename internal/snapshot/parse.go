@@ -1,13 +1,12 @@
 package snapshot
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/chromedp/cdproto/cdp/jsonv2"
 )
 
 // Facts are one document's capture, as the page script wrote it (see facts.js).
@@ -52,7 +51,7 @@ var errMalformed = errors.New("the capture is malformed")
 func Parse(document int32, capture string) (*Facts, error) {
 	first, rest, _ := strings.Cut(capture, "\n")
 	f := &Facts{document: document}
-	if err := jsonv2.Unmarshal([]byte(first), &f.header, jsonv2.AllowInvalidUTF8(true)); err != nil {
+	if err := json.Unmarshal([]byte(first), &f.header); err != nil {
 		return nil, fmt.Errorf("%w: %w", errMalformed, err)
 	}
 	// Two allocations hold all the nodes and all the lists of children.
@@ -238,6 +237,9 @@ func (f *Facts) Graft(frame *Node, inner *Facts) {
 	}
 	f.inner = append(f.inner, inner)
 }
+
+// Bar marks a frame as one that the browser does not let the capture enter.
+func (n *Node) Bar() { n.Flags |= barred }
 
 func (f *Facts) scroll() Scroll {
 	s := f.header.Scroll

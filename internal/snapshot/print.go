@@ -166,7 +166,9 @@ func appendItem(to []byte, at *atom, number int, o *Options) []byte {
 			to = append(append(to, ' '), state...)
 		}
 	}
-	if n.Is(unread) {
+	if n.Is(barred) {
+		to = append(to, " not allowed"...)
+	} else if n.Is(unread) {
 		to = append(to, " not loaded"...)
 	}
 	return appendPosition(to, n, o)
@@ -291,7 +293,7 @@ func (l *layout) foldSummary(p part, o *Options) string {
 
 // Describe prints one element as an item, as errors and verdicts name it. A number of 0 is left out.
 func Describe(n *Node, number int) string {
-	brief := Node{Tag: n.Tag, Role: n.Role, Class: n.Class, Flags: n.Flags &^ unread, Name: n.Label(), Detail: &Detail{Type: n.Type, Level: n.Level}}
+	brief := Node{Tag: n.Tag, Role: n.Role, Class: n.Class, Flags: n.Flags &^ (unread | barred), Name: n.Label(), Detail: &Detail{Type: n.Type, Level: n.Level}}
 	to := appendKind(appendRef(nil, number), &atom{node: &brief})
 	if n.Class == Region && n.Name == "" {
 		brief.Name, _, _ = strings.Cut(n.Content(), "\n")

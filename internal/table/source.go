@@ -9,6 +9,11 @@ import (
 	"github.com/pagelens/pagelens/internal/snapshot"
 )
 
+// Find returns the table or list that a node stands for: the largest in it, or else the one that it is in, or nil.
+func Find(d *snapshot.Document, within *snapshot.Node) *snapshot.Node {
+	return cmp.Or(Largest(d, within), around(within))
+}
+
 // Largest returns the table, grid or list of cards in a node that holds the most, or nil. A table counts for
 // more than a list, and one in a header, menu or footer for nothing.
 func Largest(d *snapshot.Document, within *snapshot.Node) (best *snapshot.Node) {
@@ -43,8 +48,8 @@ func hasHeader(table *snapshot.Node) bool {
 
 func isDataTable(n *snapshot.Node) bool { return n.IsTable() && n.Class == snapshot.Region }
 
-// Around returns the table that a text, cell or row is in, or nil.
-func Around(n *snapshot.Node) *snapshot.Node {
+// around returns the table that a text, cell or row is in, or nil.
+func around(n *snapshot.Node) *snapshot.Node {
 	if n.Class == snapshot.Control && !n.IsCell() && !n.Is(snapshot.Record) {
 		return nil
 	}
