@@ -9,30 +9,13 @@ import (
 // AskEach calls a function of api.js that takes a list of ids and returns a result for each, in every
 // document that the elements are in.
 func AskEach[R any](ctx context.Context, t *Tab, keys []snapshot.Key, function string) ([]R, error) {
-	ids := map[int32][]int32{}
-	for _, key := range keys {
-		ids[key.Document] = append(ids[key.Document], key.ID)
-	}
-	asked := map[int32]pending[[]R]{}
-	for document := range ids {
+	return snapshot.ByDocument(keys, func(document int32, ids []int32) ([]R, error) {
 		w, err := t.worldAt(document)
 		if err != nil {
 			return nil, err
 		}
-		asked[document] = send[[]R](w, function, ids[document])
-	}
-	answers := map[int32][]R{}
-	for document, reply := range asked {
-		var err error
-		if answers[document], err = reply.wait(ctx); err != nil {
-			return nil, err
-		}
-	}
-	results := make([]R, len(keys))
-	for index, key := range keys {
-		results[index], answers[key.Document] = answers[key.Document][0], answers[key.Document][1:]
-	}
-	return results, nil
+		return send[[]R](w, function, ids).wait(ctx)
+	})
 }
 
 // Selectors returns for each element a selector that matches it alone, or "" if it is gone.
@@ -41,18 +24,7 @@ func (t *Tab) Selectors(ctx context.Context, keys []snapshot.Key) ([]string, err
 	if err != nil {
 		return nil, err
 	}
-	prefixes := map[int32]string{}
-	for index, key := range keys {
-		if _, known := prefixes[key.Document]; !known {
-			if prefixes[key.Document], err = t.FramePrefix(ctx, key.Document); err != nil {
-				return nil, err
-			}
-		}
-		if selectors[index] != "" {
-			selectors[index] = prefixes[key.Document] + selectors[index]
-		}
-	}
-	return selectors, nil
+	return selectors, snapshot.ThroughFrames(keys, selectors, func(document int32) (string, error) { return t.FramePrefix(ctx, document) })
 }
 
 // FramePrefix is what a selector begins with to reach into a document: the steps through its frames.
@@ -73,5 +45,5 @@ func (t *Tab) FramePrefix(ctx context.Context, document int32) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return selectors[0] + " >>> ", nil
+	return selectors[0] + snapshot.StepInto, nil
 }

@@ -103,8 +103,8 @@ export function holds(outer, inner) {
 }
 
 /** The innermost element that a pointer would hit. @param {number} x @param {number} y */
-export function elementAt(x, y) {
-  let hit = document.elementFromPoint(x, y)
+export function elementAt(x, y, within = document) {
+  let hit = within.elementFromPoint(x, y)
   while (hit) {
     const inner = shadowOf(hit)?.elementFromPoint(x, y)
     if (!inner || inner === hit || rootOf(inner) !== shadowOf(hit)) break

@@ -44,6 +44,11 @@ export function observe(root) {
   observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true })
 }
 
+/** For a page that is only looked at, which should not go on paying for an observer. */
+export function stopObserving() {
+  observer.disconnect()
+}
+
 /** @param {boolean} watching */
 export function watchEffects(watching) {
   flushMutations()

@@ -124,10 +124,15 @@ export class SelectorIndex {
 }
 
 /** @param {number[]} ids */
-export function selectorsOf(ids) {
+export function* eachSelector(ids) {
   const index = new SelectorIndex()
-  return ids.map(id => {
+  for (const id of ids) {
     const element = id ? elementOf(id) : document.documentElement
-    return element ? index.of(element) : ''
-  })
+    yield element ? index.of(element) : ''
+  }
+}
+
+/** @param {number[]} ids */
+export function selectorsOf(ids) {
+  return [...eachSelector(ids)]
 }

@@ -170,10 +170,15 @@ export function inspectCover(id, coveredId) {
 
 /** What SiFR says of each element's look. @param {number[]} ids */
 export function looksOf(ids) {
+  return [...eachLook(ids)]
+}
+
+/** @param {number[]} ids */
+export function eachLook(ids) {
   const index = new SelectorIndex()
   const elements = ids.map(id => (id ? elementOf(id) : document.documentElement))
   const listed = new Set(elements)
-  return elements.map(element => {
+  return elements.values().map(element => {
     if (!element) return {}
     const children = [...element.querySelectorAll(':scope > :not(script,style,template,option,optgroup,input[type=hidden],svg *)')].slice(0, 50)
     const hiddenChildren = children.flatMap(child => {

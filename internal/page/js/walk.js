@@ -62,12 +62,12 @@ const ACTS = FLAG.pointer | FLAG.listens | FLAG.draggable
 
 /** @param {CaptureOptions} options */
 export function capture(options) {
-  forgetLabels()
-  capturedTexts.length = 0
-  return new Walk(options).run()
+  const walk = new Walk(options)
+  walk.advance(Infinity)
+  return walk.finish()
 }
 
-class Walk {
+export class Walk {
   /** @type {string[]} */
   lines = ['']
   /** The flags for a space or a line break that has been passed, which go to the next node. */
@@ -85,9 +85,13 @@ class Walk {
   prose = []
   /** @type {Element[]} */
   panes = []
+  /** The elements that it is inside of: a page can be nested deeper than calls can. @type {Visit[]} */
+  visits = []
 
   /** @param {CaptureOptions} options */
   constructor(options) {
+    forgetLabels()
+    capturedTexts.length = 0
     this.markup = options.markup === true
     this.classes = options.classes === true
     this.describer = new Describer(this.annotated, options.urls === true)
@@ -100,11 +104,11 @@ class Walk {
     this.ticking = tickingElements()
     /** Elements that get a line even where they would not need one. */
     this.wanted = new Set([...this.matches.elements, ...this.ticking])
+    if (document.documentElement) this.begin(document.documentElement)
   }
 
-  run() {
+  finish() {
     const root = document.documentElement
-    if (root) this.walk(root)
     const covered = coveredControls(this.controls, this.layers)
     const beneath = [...this.controls.filter(({ element }) => covered.includes(element)).slice(0, 8), ...this.prose]
     noteCaptured(this.panes)
@@ -126,14 +130,19 @@ class Walk {
     return this.lines.join('\n')
   }
 
-  /** It keeps a stack of its own, as a page can be nested deeper than calls can. @param {Element} root */
-  walk(root) {
+  /** @param {Element} root */
+  begin(root) {
     this.enterRoot(document)
     const page = { reach: documentReach(), screen: this.screen }
-    /** @type {Visit[]} */
-    const outer = []
-    let visit = this.open(root, { flow: page, absolute: page, pointer: false, inControl: false, code: false, states: '' })
-    while (visit) {
+    const visit = this.open(root, { flow: page, absolute: page, pointer: false, inControl: false, code: false, states: '' })
+    if (visit) this.visits.push(visit)
+  }
+
+  /** Takes up to so many steps, and tells whether any are left. @param {number} steps */
+  advance(steps) {
+    const outer = this.visits
+    let visit = outer.pop()
+    for (let step = 0; visit && step < steps; step++) {
       const child = visit.next
       if (!child) {
         const written = this.close(visit)
@@ -150,6 +159,8 @@ class Walk {
         visit = inner
       }
     }
+    if (visit) outer.push(visit)
+    return visit !== undefined
   }
 
   /** One query is far cheaper than asking every element for its attributes. @param {Document | ShadowRoot} root */
