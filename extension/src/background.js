@@ -12,7 +12,9 @@ let running = new AbortController()
 export const actions = {
   /** @param {number} tabId @returns {Promise<{readable: boolean, pick?: import('./page/picked.js').Pick}>} */
   async open(tabId) {
-    return (await isReadable(tabId)) ? { readable: true, pick: await ask(tabId, 0, 'takePick') } : { readable: false }
+    if (!(await isReadable(tabId))) return { readable: false }
+    await ask(tabId, 0, 'stopPicking') // or the capture would find the page covered
+    return { readable: true, pick: await ask(tabId, 0, 'takePick') }
   },
 
   /** @param {number} tabId @param {import('./engine.js').Request} request */
@@ -32,6 +34,7 @@ export const actions = {
 
   /** @param {number} tabId */
   async pick(tabId) {
+    running.abort()
     await ((await isReadable(tabId)) ? ask(tabId, 0, 'pick') : chrome.action.openPopup())
   },
 

@@ -69,7 +69,7 @@ async function refresh() {
   byId('copy').textContent = 'Copy'
   byId('copy').disabled = byId('save').disabled = !capture
   main.ariaBusy = 'false'
-  const comparison = capture && (await page).readable ? await compare(capture.tokens) : ''
+  const comparison = capture && (await page).readable ? await compare(capture.tokens).catch(() => 'The HTML could not be counted') : ''
   if (mine === current) byId('html').textContent = comparison
 }
 
@@ -79,8 +79,8 @@ async function compare(tokens) {
   const weight = weights.get(picked) ?? call('weighHTML', { picked })
   weights.set(picked, weight)
   const html = await weight
-  const times = html.whole && html.tokens >= 2 * tokens ? `, ${Math.floor(html.tokens / tokens)}× as many` : ''
-  return `The HTML has ${html.whole ? '' : 'over '}${html.tokens.toLocaleString('en')}${times}`
+  const times = html.whole && html.tokens >= 2 * tokens ? ` (${Math.floor(html.tokens / tokens)}× as many)` : ''
+  return `HTML: ${html.whole ? '' : 'over '}${html.tokens.toLocaleString('en')} tokens${times}`
 }
 
 /** Makes a button act on the capture, which it waits for. @param {string} id @param {(text: string) => Promise<void>} act */

@@ -138,6 +138,16 @@ for (const [name, start] of [['Chromium', startChromium], ['Firefox', startFiref
       assert.equal(await popup.evaluate(() => document.getElementById('scopes').hidden), true)
     })
 
+    test('the wheel scrolls the pane beneath the picker, and the popup ends it', async () => {
+      await visit('support.html', () => (document.body.innerHTML = '<div style="height: 200px; overflow: auto"><p style="height: 900px">Terms</p></div>'))
+      await startPicking()
+      await page.mouse.move(100, 100)
+      await page.mouse.wheel({ deltaY: 120 })
+      await until(() => page.evaluate(() => document.querySelector('div').scrollTop > 0))
+      popup = await openPopup(driver, page)
+      assert.equal(await isPicking(), false)
+    })
+
     test('picks in a frame', async () => {
       await visit('cart.html', () => document.querySelector('iframe').scrollIntoView())
       await page.evaluate(recordInput)
@@ -174,6 +184,15 @@ for (const [name, start] of [['Chromium', startChromium], ['Firefox', startFiref
         assert.ok(text.includes(notice), text)
       }
       assert.match((await popup.choose({})).text, /\[iframe\] "Support" not allowed/)
+    })
+
+    test('reads frames without an address, and frames in frames', async () => {
+      await visit('support.html', () => new Promise(resolve => {
+        document.body.innerHTML = '<div id="pagelens"></div><iframe srcdoc="<p>Inline</p><iframe src=support.html></iframe>"></iframe><iframe></iframe>'
+        window.frames[1].document.body.append('Written')
+        document.querySelector('iframe').addEventListener('load', () => resolve())
+      }))
+      assert.match((await popup.choose({})).text, /"Inline"[^]*"Chat"[^]*"Written"/)
     })
 
     test('says that a page is protected', async () => {

@@ -3,6 +3,9 @@
 import { launch, TargetCloseError } from 'puppeteer-core'
 import { built, program } from './setup.js'
 
+// A headless browser says that it has none. The CLI corrects that too.
+const HAS_MOUSE = '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4'
+
 /** A popup may close before it has answered. */
 function unlessClosed(error) {
   if (!(error instanceof TargetCloseError)) throw error
@@ -11,7 +14,7 @@ function unlessClosed(error) {
 export async function startChromium(downloads) {
   const browser = await launch({
     executablePath: program('CHROMIUM', 'chromium'), pipe: true, enableExtensions: true, defaultViewport: null, timeout: 90_000,
-    args: ['--window-size=1280,860', '--disable-gpu', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
+    args: ['--window-size=1280,860', '--screen-info={1920x1080}', '--disable-gpu', HAS_MOUSE, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
     downloadBehavior: downloads && { policy: 'allow', downloadPath: downloads },
   })
   const id = await browser.installExtension(built('extension/chrome'))

@@ -33,14 +33,17 @@ export async function openPopup(driver, page) {
   return awaitPopup(driver)
 }
 
-/** The popup's choices, and the CLI's arguments for the same. */
+/**
+ * The popup's choices, and the CLI's arguments for the same. Those with a budget come first: a ref over 999 takes a
+ * token more, so a CLI session that has shown much fits less.
+ */
 export const VIEWS = [
   [{}, ['snapshot']],
   [{ budget: '500' }, ['snapshot', '--budget', '500']],
-  [{ budget: 'all' }, ['snapshot', '--all']],
-  [{ view: 'list' }, ['snapshot', '--format', 'list']],
   [{ view: 'sifr' }, ['snapshot', '--format', 'sifr']],
   [{ view: 'sifr', styles: true }, ['snapshot', '--format', 'sifr', '--styles']],
   [{ view: 'markdown' }, ['read']],
+  [{ budget: 'all' }, ['snapshot', '--all']],
+  [{ view: 'list' }, ['snapshot', '--format', 'list']],
   [{ view: 'table' }, ['table']],
 ]

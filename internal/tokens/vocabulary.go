@@ -5,8 +5,8 @@ import (
 	"sync"
 )
 
-// merges is o200k_base without its strings, which would not fit in the extension. A token below 256 is that byte,
-// and each other is two tokens joined, in the order of their ranks. A token takes three bytes, and so a pair six.
+// merges is OpenAI's o200k_base without its strings, which would not fit in the extension. A token below 256 is that
+// byte, and each other is two tokens joined, in the order of their ranks. A token takes three bytes, and so a pair six.
 // The file has all the first bytes, then all the second, and so on, as that compresses best. `make update` writes it.
 //
 //go:embed o200k_base.bin

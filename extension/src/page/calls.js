@@ -6,7 +6,7 @@ import { eachLook } from '../../../internal/page/js/styles.js'
 import { walk } from './capture.js'
 import { frames } from './frames.js'
 import { html, takePick } from './picked.js'
-import { pick } from './picker.js'
+import { pick, stopPicking } from './picker.js'
 
 const SLICE_MS = 50
 
@@ -20,7 +20,7 @@ function* collect(items) {
 /** @type {Record<string, (argument: any) => Generator<unknown, unknown>>} */
 const long = { walk, pick, selectors: ids => collect(eachSelector(ids)), looks: ids => collect(eachLook(ids)) }
 /** @type {Record<string, (argument: any) => unknown>} */
-const short = { frames, html, takePick, status, isViewer }
+const short = { frames, html, takePick, stopPicking, status, isViewer }
 
 /** @type {Generator<unknown, unknown>} */
 let job

@@ -13,8 +13,12 @@ const LINGER_MS = 350
 /** @type {Picker | undefined} */
 let active
 
-export function* pick() {
+export function stopPicking() {
   active?.close()
+}
+
+export function* pick() {
+  stopPicking()
   yield* findClosedRoots()
   active = new Picker()
 }
@@ -95,6 +99,11 @@ class Picker {
   select(element, trail = []) {
     if (!element) return
     Object.assign(this, { element, trail })
+    // The page may have closed or redrawn the dialog that held it.
+    if (!this.overlay.shield.checkVisibility()) {
+      this.overlay.host.remove()
+      this.overlay = new Overlay()
+    }
     this.overlay.show(boxOf(element), labelOf(element))
   }
 
