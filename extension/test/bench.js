@@ -12,6 +12,7 @@ import { cli, comparable, serve, until } from './setup.js'
 
 const [folder, ...only] = process.argv.slice(2)
 if (!folder) throw new Error('give a folder of saved pages, as in `make bench-extension PAGES=FOLDER`')
+const STAND_STILL = 'document.getAnimations().forEach(animation => animation.cancel())'
 const median = numbers => numbers.toSorted((a, b) => a - b)[numbers.length >> 1]
 
 /** Runs in the popup. The time is all from its request to the text: injecting, starting the engine, walking, writing. */
@@ -53,12 +54,13 @@ async function measure(driver, url) {
 
   await cli('open', url)
   await cli('wait', '--idle')
+  await Promise.all([page.evaluate(STAND_STILL), cli('eval', STAND_STILL)])
   const differences = []
   for (const [choices, args] of VIEWS) {
     const { text = 'an error', missing } = await popup.evaluate(capture, choices)
     // The CLI says on stderr that a table is partial.
     const [ours, theirs] = [text.replace(/\n# Partial: .*$/, ''), await cli(...args).catch(() => 'an error')].map(comparable)
-    if (ours !== theirs) differences.push(`${args.join(' ')}: ${missing || difference(ours, theirs)}`)
+    if (ours !== theirs) differences.push(`${args.join(' ')}: ${difference(ours, theirs)}${missing ? `; ${missing}` : ''}`)
   }
   await cli('close')
   await popup.close()

@@ -1,7 +1,7 @@
 // The CLI's walk, with what an extension has in place of the debugger.
 
-import { adoptClosedRoots, possibleHosts, setListeners } from '../../../internal/page/js/census.js'
-import { allRoots, idOf } from '../../../internal/page/js/dom.js'
+import { adoptClosedRoots, isPossibleHost, setListeners } from '../../../internal/page/js/census.js'
+import { idOf, knownRoots, shadowOf } from '../../../internal/page/js/dom.js'
 import { stopObserving } from '../../../internal/page/js/mutations.js'
 import { Walk } from '../../../internal/page/js/walk.js'
 import { pickedElement } from './picked.js'
@@ -11,7 +11,7 @@ const ATTEMPTS = 3
 
 /** @param {import('../../../internal/page/js/walk.js').CaptureOptions & {picked: boolean}} options */
 export function* walk(options) {
-  yield* findClosedRoots()
+  yield* findRoots()
   findListeners()
   const query = options.picked && pickedElement ? { id: idOf(pickedElement) } : undefined
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -34,21 +34,23 @@ function* complete(current) {
   return true
 }
 
-/** @returns {Generator<void, void>} */
-export function* findClosedRoots() {
-  const found = []
-  for (const host of possibleHosts()) {
-    const root = host instanceof HTMLElement && (chrome.dom?.openOrClosedShadowRoot(host) ?? host.openOrClosedShadowRoot)
-    if (root) found.push(root)
-    yield
+/** Makes every shadow root known, the closed ones too. */
+export function* findRoots() {
+  /** @type {ParentNode[]} */
+  const roots = [document]
+  for (const root of roots) {
+    for (const element of root.querySelectorAll('*')) {
+      const closed = element instanceof HTMLElement && isPossibleHost(element) && (chrome.dom?.openOrClosedShadowRoot(element) ?? element.openOrClosedShadowRoot)
+      if (closed) adoptClosedRoots(closed)
+      const shadow = shadowOf(element)
+      if (shadow) roots.push(shadow)
+      yield
+    }
   }
-  adoptClosedRoots(...found)
-  if (found.length) yield* findClosedRoots() // they may hold more
 }
 
 /** Only handlers that are attributes can be seen from here. */
 function findListeners() {
-  const roots = allRoots()
-  const having = (/** @type {string} */ selector) => roots.flatMap(root => [...root.querySelectorAll(selector)]).map(idOf)
+  const having = (/** @type {string} */ selector) => knownRoots().flatMap(root => [...root.querySelectorAll(selector)]).map(idOf)
   setListeners(having(CLICK_HANDLERS), having('[onwheel]'))
 }

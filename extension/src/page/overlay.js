@@ -1,6 +1,6 @@
 // What the picker draws. Styles are set by script, which no content security policy forbids.
 
-import { allRoots } from '../../../internal/page/js/dom.js'
+import { knownRoots } from '../../../internal/page/js/dom.js'
 
 const ACCENT = '#6d5ef5'
 const CHIP = 'position: absolute; white-space: nowrap; font: 500 12px/20px system-ui, sans-serif; border-radius: 6px;'
@@ -18,7 +18,7 @@ function add(parent, css, text = '') {
 export class Overlay {
   constructor() {
     // Outside a modal it would be inert, and a click outside a popover would close that.
-    const open = allRoots().flatMap(root => [...root.querySelectorAll('dialog:modal,:popover-open')])
+    const open = knownRoots().flatMap(root => [...root.querySelectorAll('dialog:modal,:popover-open')])
     this.host = add(open.at(-1) ?? document.documentElement, 'all: initial !important; display: contents !important')
     this.host.dataset.pagelens = 'picker'
     /** It covers the page, frames too, so that the pointer reaches nothing there. */

@@ -1,7 +1,7 @@
 // Picks an element by the pointer or the keyboard, and lets no input through to the page meanwhile.
 
 import { focusedElement } from '../../../internal/page/js/dom.js'
-import { findClosedRoots } from './capture.js'
+import { findRoots } from './capture.js'
 import { Overlay } from './overlay.js'
 import { setPick } from './picked.js'
 import { boxOf, childrenOf, deepestAt, labelOf, parentOf } from './tree.js'
@@ -19,7 +19,7 @@ export function stopPicking() {
 
 export function* pick() {
   stopPicking()
-  yield* findClosedRoots()
+  yield* findRoots()
   active = new Picker()
 }
 

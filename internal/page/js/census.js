@@ -42,9 +42,13 @@ export function countSearchable() {
 
 const HOST = /-|^(?:article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/
 
-/** The elements that could hold a closed root that is not yet known. */
+/** Whether an element could hold a closed root that is not yet known. @param {Element} element */
+export function isPossibleHost(element) {
+  return HOST.test(tagOf(element)) && !shadowOf(element)
+}
+
 export function possibleHosts() {
-  return allRoots().flatMap(root => [...root.querySelectorAll('*')].filter(element => HOST.test(tagOf(element)) && !shadowOf(element)))
+  return allRoots().flatMap(root => [...root.querySelectorAll('*')].filter(isPossibleHost))
 }
 
 /** @param {ShadowRoot[]} roots */
