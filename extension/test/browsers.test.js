@@ -221,7 +221,10 @@ for (const [name, start] of [['Chromium', startChromium], ['Firefox', startFiref
     })
 
     test('a huge page keeps to the budget, and runs while it is read', async () => {
-      await visit('support.html', () => (document.body.innerHTML = '<p><a href="/more">Read on</a> 關於這個項目的說明</p>'.repeat(20_000)))
+      await visit('support.html', () => {
+        document.body.innerHTML = '<p><a href="/more">Read on</a> 關於這個項目的說明</p>'.repeat(20_000)
+        return document.body.offsetHeight // its first layout is not the extension's time
+      })
       const { text, tokens } = await popup.choose({ budget: '1000' })
       assert.match(text, /folded/)
       assert.ok(tokens > 800 && tokens <= 1000, `${tokens} tokens`)

@@ -7,7 +7,7 @@ import { setPick } from './picked.js'
 import { boxOf, childrenOf, deepestAt, labelOf, parentOf } from './tree.js'
 
 const INPUT = 'pointerdown pointerup pointermove mousedown mouseup click dblclick auxclick contextmenu touchstart touchend wheel keydown keypress keyup'.split(' ')
-/** The page stays covered this long after the last click or key, so that the rest of a double click does not reach it. */
+/** The page stays covered this long after a button or key is let go, so that the rest of a double click does not reach it. */
 const LINGER_MS = 350
 
 /** @type {Picker | undefined} */
@@ -51,17 +51,17 @@ class Picker {
     event.stopImmediatePropagation()
     // A cancelled touch makes no click.
     if (!event.type.startsWith('touch')) event.preventDefault()
-    if (this.outcome) {
-      if (!/move|wheel/.test(event.type)) this.end(this.outcome)
-    } else if (event instanceof KeyboardEvent) {
-      if (event.type === 'keydown') this.press(event.key)
-    } else if (event instanceof WheelEvent) {
-      this.scroll(event)
-    } else if (event.type === 'pointermove' || event.type === 'pointerdown') {
-      this.point(/** @type {PointerEvent} */ (event))
-    } else if (event.type === 'click') {
-      this.end('picked')
-    }
+    if (!this.outcome) this.steer(event)
+    if (event.type.endsWith('down')) clearTimeout(this.timer)
+    else if (this.outcome && /up$|click/.test(event.type)) this.linger()
+  }
+
+  /** @param {Event} event */
+  steer(event) {
+    if (event.type === 'keydown') this.press(/** @type {KeyboardEvent} */ (event).key)
+    else if (event.type === 'wheel') this.scroll(/** @type {WheelEvent} */ (event))
+    else if (event.type === 'pointermove' || event.type === 'pointerdown') this.point(/** @type {PointerEvent} */ (event))
+    else if (event.type === 'click') this.end('picked')
   }
 
   /** @param {MouseEvent} event */
@@ -112,10 +112,13 @@ class Picker {
     this.outcome = outcome
     if (outcome === 'picked') this.overlay.showPicked()
     else this.overlay.shield.style.opacity = '0'
+  }
+
+  linger() {
     clearTimeout(this.timer)
     this.timer = setTimeout(() => {
       this.close()
-      if (outcome === 'cancelled') return
+      if (this.outcome === 'cancelled') return
       setPick(this.element, labelOf(this.element))
       void chrome.runtime.sendMessage({ action: 'picked' })
     }, LINGER_MS)
