@@ -1,4 +1,4 @@
-.PHONY: build demo test lint update browser extension test-extension bench-extension
+.PHONY: build demo test lint update browser dist bench soak extension test-extension bench-extension
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/pagelens ./cmd/pagelens
@@ -8,6 +8,16 @@ demo: browser
 
 test: browser
 	go test ./...
+
+dist:
+	packaging/build
+
+bench: browser
+	npm ci --prefix bench --ignore-scripts --no-audit --no-fund
+	go run ./bench -chart docs/images/benchmarks.svg peers interfaces throughput
+
+soak: browser
+	go run ./bench soak
 
 # Without inlining, the engine compresses 0.1 MB smaller. The token counter keeps it, as its loops are hot.
 extension:
@@ -37,11 +47,11 @@ update: browser
 lint: tools/node_modules
 	go tool -modfile=tools/go.mod golangci-lint run
 	GOOS=js GOARCH=wasm "$$(GOOS= GOARCH= go tool -modfile=tools/go.mod -n golangci-lint)" run ./extension/engine
-	tools/node_modules/.bin/oxlint --config tools/oxlint.json --deny-warnings internal extension
+	tools/node_modules/.bin/oxlint --config tools/oxlint.json --deny-warnings internal extension packaging
 	tools/node_modules/.bin/tsc --project tools/tsconfig.json
 
 browser: build
-	@scripts/ensure-browser bin/pagelens
+	@bin/pagelens install >/dev/null
 
 %/node_modules: %/package-lock.json
 	npm ci --prefix $* --no-audit --no-fund

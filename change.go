@@ -158,7 +158,7 @@ func (s *step) report(ctx context.Context) (*Change, error) {
 		change.Changed, change.Text = true, joinLines(verdict, change.eventLines())
 		return change, nil
 	}
-	p.settled = s.after
+	p.settled, p.acted = s.after, s.verdict != ""
 	change.Title, change.URL, change.Navigated = s.after.Title, s.after.URL, s.diff == nil
 	if failed := p.tab().LoadFailure(); failed != nil && change.Navigated {
 		return nil, &NavigationError{s.after.URL, failed.Reason}
@@ -188,6 +188,7 @@ func (s *step) report(ctx context.Context) (*Change, error) {
 		s.comparison.before = p.viewed // only what the caller has seen is folded as a repeat
 	}
 	o := s.options.Options
+	o.Onward = p.acted
 	o.Spent += tokens.Count(verdict) + tokens.Count(aside) + 2
 	view, err := s.render(p.refs, o)
 	if _, small := errors.AsType[*snapshot.BudgetError](err); small && s.verdict != "" {

@@ -125,6 +125,7 @@ func (p *Page) Diff(ctx context.Context, options ...Option) (*Snapshot, error) {
 		}
 		c := compare(p.viewed, doc)
 		c.revealIf(c.scrolled())
+		o.Onward = p.acted
 		view, err := c.render(p.refs, o.Options)
 		if err != nil {
 			return nil, err

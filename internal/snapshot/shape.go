@@ -77,7 +77,7 @@ func (s shaper) classify(n *Node, around surroundings) Class {
 			return Region
 		}
 	case "navigation", "search", "form":
-		if n.Controls > 0 && around.role != n.Role && (n.Role != "form" || around.role != "search") {
+		if n.Controls > 0 && around.role != n.Role && (n.Role != "form" || around.role != "search" && !isMereWrapper(n)) {
 			return Region
 		}
 	case "main", "complementary", "dialog", "alertdialog", "alert", "status", "log", "tooltip", "menu", "menubar", "tablist", "tree", "radiogroup":
@@ -119,6 +119,16 @@ func (s shaper) classify(n *Node, around surroundings) Class {
 	}
 	return Group
 }
+
+// isMereWrapper reports whether a form is only there to send its button, and has no name but the button's.
+func isMereWrapper(form *Node) bool {
+	if form.Controls > 2 || form.Leaves > 3 {
+		return false
+	}
+	return (form.Name == "" || form.Name == firstControl(form).Name) && !holdsField(form)
+}
+
+func holdsField(n *Node) bool { return n.IsField() || slices.ContainsFunc(n.Children, holdsField) }
 
 func holdsDialog(n *Node) bool {
 	return slices.ContainsFunc(n.Children, func(child *Node) bool { return child.Kind() == "dialog" || holdsDialog(child) })

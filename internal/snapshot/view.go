@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/pagelens/pagelens/internal/tokens"
@@ -19,6 +20,8 @@ type Options struct {
 	Scope                             Scope
 	// LastPage is the page before a navigation. A header, menu or footer that is the same as there is folded.
 	LastPage *Document
+	// Onward says that an action has led to the page, whose footer the caller is then unlikely to need.
+	Onward bool
 }
 
 // BudgetError says that a budget does not hold even the header and one fold.
@@ -175,6 +178,15 @@ func (o *Options) repeated(l *layout, index int32) bool {
 		return false
 	}
 	return o.LastPage.chromeDigests()[l.doc.digest(n)]
+}
+
+// skipped reports whether an atom is a footer of links that the caller is not after.
+func (o *Options) skipped(l *layout, index int32) bool {
+	n := l.atoms[index].node
+	return o.Onward && n.IsChrome() && n.Role == "contentinfo" && n.Leaves >= 4 &&
+		!slices.ContainsFunc(l.doc.Within(n), func(inner *Node) bool {
+			return inner.Type == "submit" || inner.IsNotice() || inner.Role == "button" && inner.Is(OnScreen)
+		})
 }
 
 func (d *Document) chromeDigests() map[uint64]bool {

@@ -120,7 +120,7 @@ function nameFromContent(element, style, traversal, ownOnly) {
 export function generatedText(element, pseudo) {
   const style = getComputedStyle(element, pseudo)
   const content = style.content
-  if (content === 'none' || content === '""' || style.display === 'none') return ''
+  if (content === 'none' || content === '""' || style.display === 'none' || style.visibility !== 'visible') return ''
   let text = ''
   for (const [token, string] of content.matchAll(/url\("(?:[^"\\]|\\.)*"\)|"((?:[^"\\]|\\.)*)"|\//g)) {
     // What follows a slash is the alternative text, which replaces the content.
