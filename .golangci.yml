@@ -4,5 +4,8 @@ linters:
   enable: [errorlint, misspell, unconvert, unparam, wastedassign]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # It can import nothing but syscall, whose errors are never wrapped.
+      - { path: internal/relay/, linters: [errorlint] }
 formatters:
   enable: [gofmt]

@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"golang.org/x/term"
 
@@ -36,16 +37,16 @@ func Main() int {
 		return 0
 	}
 	reply := run(args)
-	if _, err := io.WriteString(os.Stdout, command.Printable(reply.Stdout)); err != nil && reply.Stdout != "" {
+	if _, err := io.WriteString(os.Stdout, reply.Stdout); err != nil && reply.Stdout != "" {
 		reply.Stderr, reply.Exit = fmt.Sprintf("%sError: %v\n", reply.Stderr, err), 1
 	}
-	fmt.Fprint(os.Stderr, command.Printable(reply.Stderr))
+	fmt.Fprint(os.Stderr, reply.Stderr)
 	return reply.Exit
 }
 
 func run(args []string) command.Reply {
 	request := &command.Request{Args: args, Env: map[string]string{}, ReadStdin: readStdin, Getenv: os.Getenv}
-	request.Dir, _ = os.Getwd() // without one, only relative paths fail
+	request.Dir, _ = syscall.Getwd() // as the relay has it; without one, only relative paths fail
 	for _, variable := range os.Environ() {
 		if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "PAGELENS_") {
 			request.Env[name] = value

@@ -49,17 +49,17 @@ func (c *Call) Reply(r Result, err error) Reply {
 		if err != nil {
 			return c.Reply(Result{}, err)
 		}
-		reply.Stdout = string(line) + "\n"
+		reply.Stdout = Printable(string(line)) + "\n"
 		return reply
 	}
 	if r.Text != "" || err == nil {
-		reply.Stdout = r.Text + "\n"
+		reply.Stdout = Printable(r.Text) + "\n"
 	}
 	if r.Note != "" {
-		reply.Stderr = r.Note + "\n"
+		reply.Stderr = Printable(r.Note) + "\n"
 	}
 	if err != nil {
-		reply.Stderr += "Error: " + envelope.Error + "\nHint: " + envelope.Hint + "\n"
+		reply.Stderr += Printable("Error: " + envelope.Error + "\nHint: " + envelope.Hint + "\n")
 	}
 	return reply
 }

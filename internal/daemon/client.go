@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,47 +13,55 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"syscall"
 	"time"
 
 	"github.com/pagelens/pagelens"
 	"github.com/pagelens/pagelens/internal/chrome"
 	"github.com/pagelens/pagelens/internal/command"
+	"github.com/pagelens/pagelens/internal/relay"
 )
-
-// grace is how long past a command's deadline its daemon may take to say so.
-const grace = 10 * time.Second
 
 // Run has the session's daemon run a call. It starts one only for a command that opens a page.
 func Run(ctx context.Context, call *command.Call) command.Reply {
+	return run(ctx, call, relay.Failure(call.SessionName))
+}
+
+// run goes on from the failure of an earlier try, if there was one.
+func run(ctx context.Context, call *command.Call, failure error) command.Reply {
 	files, err := filesOf(call.SessionName)
 	if err != nil {
 		return call.Reply(command.Result{}, err)
 	}
 	starts := call.Place() == command.Starts || call.Connects()
-	for attempt := 1; ; attempt++ {
-		conn, err := net.Dial("unix", files.socket)
-		if err != nil && !starts {
+	revives := call.Command.Name == "open" || call.Command.Name == "close"
+	err = cmp.Or(failure, errNotRun)
+	for range 4 {
+		timeout, ok := errors.AsType[net.Error](err)
+		switch hangs := ok && timeout.Timeout(); {
+		case hangs && revives && kill(files):
+			revives = false
+		case hangs:
+			return call.Reply(command.Result{}, &pagelens.TimeoutError{Waiting: "the session's daemon, which hangs", Advice: "`open` or `close` ends it"})
+		case !errors.Is(err, errNotRun):
+			return call.Reply(command.Result{}, &pagelens.GoneError{Reason: "the session ended while the command ran"})
+		}
+		conn, absent := net.Dial("unix", files.socket)
+		if absent != nil && !starts {
 			return runAlone(ctx, call, files)
 		}
-		if err != nil {
+		if absent != nil {
 			if conn, err = start(call.SessionName, files); err != nil {
 				return call.Reply(command.Result{}, &pagelens.GoneError{Reason: "the session's daemon did not start: " + err.Error(), Advice: "see " + files.log})
 			}
 		}
-		reply, err := exchange(conn, call)
-		_ = conn.Close() // all has been read
-		hangs := errors.Is(err, os.ErrDeadlineExceeded)
-		switch {
-		case err == nil:
+		var reply command.Reply
+		reply, err = exchange(conn, call)
+		if _ = conn.Close(); err == nil { // all has been read
 			return reply
-		case errors.Is(err, errNotRun) && attempt < 3:
-		case hangs && attempt == 1 && (call.Command.Name == "open" || call.Command.Name == "close") && kill(files):
-		case hangs:
-			return call.Reply(command.Result{}, &pagelens.TimeoutError{Waiting: "the session's daemon, which hangs", Advice: "`open` or `close` ends it"})
-		default:
-			return call.Reply(command.Result{}, &pagelens.GoneError{Reason: "the session ended while the command ran"})
 		}
 	}
+	return call.Reply(command.Result{}, &pagelens.GoneError{Reason: "the session's daemon keeps ending", Advice: "see " + files.log})
 }
 
 // runAlone serves a session without a daemon, which can still say why it has no page, and be closed.
@@ -88,36 +97,35 @@ func kill(files files) bool {
 var errNotRun = errors.New("the daemon was ending, and has not run the command")
 
 func exchange(conn net.Conn, call *command.Call) (reply command.Reply, err error) {
-	deadline := time.Now().Add(call.Deadline() + grace)
-	listen := func() error { return conn.SetDeadline(time.Now().Add(min(silence, time.Until(deadline)))) }
-	message, err := json.Marshal(request{call.Request, build(), time.Now().UnixMilli()})
+	listen := func() error { return conn.SetDeadline(time.Now().Add(silence)) }
+	message, err := json.Marshal(request{Request: call.Request, Build: ownBuild(), Sent: time.Now().UnixMilli()})
 	if err != nil {
 		return reply, err
 	}
-	if err = errors.Join(listen(), writeFrames(conn, frame(frameRequest, message))); err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
+	if err = errors.Join(listen(), writeFrames(conn, frame(relay.Request, message))); err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
 		return reply, errNotRun
 	}
 	for from := bufio.NewReader(conn); err == nil; {
 		var kind byte
 		var payload []byte
-		if kind, payload, err = readFrame(from); isUnread(err) {
-			return reply, errNotRun
+		if kind, payload, err = readFrame(from); errors.Is(err, syscall.ECONNRESET) {
+			return reply, errNotRun // it has hung up with the request unread
 		}
 		switch kind {
-		case frameBeat:
+		case relay.Beat:
 			err = listen()
-		case frameProgress:
+		case relay.Progress:
 			call.Progress(string(payload))
-		case frameStdout:
+		case relay.Stdout:
 			reply.Stdout = string(payload)
-		case frameStderr:
+		case relay.Stderr:
 			reply.Stderr = string(payload)
-		case frameRefused:
+		case relay.Refused:
 			return reply, errNotRun
-		case frameLast:
+		case relay.Last:
 			_, _ = io.Copy(io.Discard, from) // the connection ends with its process
 			fallthrough
-		case frameExit:
+		case relay.Exit:
 			reply.Exit = int(payload[0])
 			return reply, nil
 		}

@@ -2,7 +2,6 @@ package daemon
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net"
@@ -13,11 +12,16 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/pagelens/pagelens"
 	"github.com/pagelens/pagelens/internal/command"
+	"github.com/pagelens/pagelens/internal/relay"
 )
 
 // Argument is the first argument of a daemon's process. The second is the session's name.
 const Argument = "__daemon"
+
+// grace is how long past its deadline a command may take to end.
+const grace = 10 * time.Second
 
 // firstRequest is how long a new daemon waits for the caller that started it.
 const firstRequest = 10 * time.Second
@@ -26,7 +30,8 @@ type server struct {
 	table    command.Table
 	session  *command.Session
 	listener net.Listener
-	build    string
+	name     string
+	build    build
 
 	mu     sync.Mutex
 	active int
@@ -57,7 +62,7 @@ func Serve(name string, table command.Table) error {
 		return err
 	}
 	tuneMemory()
-	s := &server{table: table, session: command.NewSession(files.record), listener: listener, build: build()}
+	s := &server{table: table, session: command.NewSession(files.record), listener: listener, name: name, build: ownBuild()}
 	stop := func(why command.Ending) {
 		_ = s.session.End(why) // there is no one to tell
 		_ = listener.Close()
@@ -99,61 +104,79 @@ func (s *server) handle(conn net.Conn) {
 	reply, ran := s.run(conn)
 	s.mu.Lock()
 	s.active--
-	end := byte(frameExit)
-	if s.session.Ended() || s.active == 0 && !s.session.Needed() {
-		end, s.last = frameLast, append(s.last, conn)
+	end := byte(relay.Exit)
+	if s.session.Ended() || ran && s.active == 0 && !s.session.Needed() {
+		end, s.last = relay.Last, append(s.last, conn)
 		_ = s.listener.Close() // it may be closed already
 	} else if s.active == 0 {
-		s.idle.Reset(s.session.IdleTimeout())
+		s.idle.Reset(s.patience())
 	}
 	s.mu.Unlock()
 	if !ran {
-		end = frameRefused
+		end = relay.Refused
 	}
 	// A caller that has gone needs no reply.
 	_ = conn.SetWriteDeadline(time.Now().Add(time.Minute))
-	_ = writeFrames(conn, frame(frameStdout, []byte(reply.Stdout)), frame(frameStderr, []byte(reply.Stderr)), frame(end, []byte{byte(reply.Exit)}))
-	if end != frameLast {
+	_ = writeFrames(conn, frame(relay.Stdout, []byte(reply.Stdout)), frame(relay.Stderr, []byte(reply.Stderr)), frame(end, []byte{byte(reply.Exit)}))
+	if end != relay.Last {
 		_ = conn.Close()
 	}
 }
 
+// patience is how long to wait for the next request.
+func (s *server) patience() time.Duration {
+	if s.session.Needed() {
+		return s.session.IdleTimeout()
+	}
+	return firstRequest
+}
+
 func (s *server) run(conn net.Conn) (reply command.Reply, ran bool) {
-	asked := request{Request: &command.Request{}}
 	_ = conn.SetReadDeadline(time.Now().Add(silence))
-	_, payload, err := readFrame(conn)
+	asked, err := readRequest(conn)
 	// The caller of a daemon that was frozen has been told that its command failed.
-	if err != nil || json.Unmarshal(payload, &asked) != nil || time.Since(time.UnixMilli(asked.Sent)) > silence || s.session.Ended() {
+	if err != nil || time.Since(time.UnixMilli(asked.Sent)) > silence || s.session.Ended() {
 		return reply, false
 	}
 	_ = conn.SetReadDeadline(time.Time{})
+	needsCaller := false
+	if asked.raw {
+		asked.ReadStdin = func() (string, error) { needsCaller = true; return "", nil }
+		asked.Getenv = func(string) string { needsCaller = true; return "" }
+	}
 	call, err := s.table.Parse(asked.Request)
+	otherBuild := asked.Build.Size != s.build.Size || !asked.raw && asked.Build.Version != s.build.Version
+	// A long command may have progress to show.
+	if asked.raw && (err != nil || needsCaller || otherBuild || call.SessionName != s.name || call.Place() == command.Local || call.Deadline() > pagelens.LoadTimeout) {
+		return reply, false
+	}
 	var result command.Result
 	if err == nil {
-		ctx, stop := attend(conn)
+		ctx, stop := attend(conn, call.Deadline())
 		defer stop()
 		call.Session = s.session
-		call.Progress = func(text string) { _ = writeFrames(conn, frame(frameProgress, []byte(text))) }
+		call.Progress = func(text string) { _ = writeFrames(conn, frame(relay.Progress, []byte(text))) }
 		result, err = call.RunSafely(ctx)
 	}
-	if reply = call.Reply(result, err); asked.Build != s.build && !s.session.Ended() {
-		reply.Stderr += fmt.Sprintf("Note: this is pagelens %s, but the session still runs on %s; `close` it to change over.\n", asked.Build, s.build)
+	if reply = call.Reply(result, err); otherBuild && !s.session.Ended() {
+		reply.Stderr += fmt.Sprintf("Note: the session still runs on another build of pagelens, %s; `close` it to change over.\n", s.build.Version)
 	}
 	return reply, true
 }
 
-// attend beats until it is stopped. Its context ends with the caller, so that one that is killed holds up no other.
-func attend(conn net.Conn) (context.Context, func()) {
+// attend beats until it is stopped, or well past a deadline.
+// Its context ends with the caller, so that one that is killed holds up no other.
+func attend(conn net.Conn, deadline time.Duration) (context.Context, func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	go func() {
 		_, _ = io.Copy(io.Discard, conn)
 		cancel()
 	}()
 	go func() {
-		for beats := time.Tick(beat); ; {
+		for beats, end := time.Tick(beat), time.Now().Add(deadline+grace); time.Now().Before(end); {
 			select {
 			case <-beats:
-				_ = writeFrames(conn, frame(frameBeat, nil))
+				_ = writeFrames(conn, frame(relay.Beat, nil))
 			case <-ctx.Done():
 				return
 			}

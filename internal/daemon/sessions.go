@@ -35,7 +35,7 @@ func sessions(ctx context.Context, c *command.Call, _ *struct{}) (command.Result
 			name := command.NewSession(record).Name()
 			status, _ := c.Table.Parse(&command.Request{Args: []string{"status", "--session", name}}) // the name has been a valid one
 			if _, err := os.Stat(record); err == nil {
-				reply := Run(ctx, status)
+				reply := run(ctx, status, nil)
 				entries[index] = entry{name, strings.SplitN(cmp.Or(reply.Stdout, "session "+name+": "+reply.Stderr), "\n", 2)[0]}
 			}
 		})

@@ -1,81 +1,96 @@
 package daemon
 
 import (
-	"encoding/binary"
+	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"os"
-	"syscall"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/pagelens/pagelens/internal/command"
+	"github.com/pagelens/pagelens/internal/relay"
 )
 
-// A connection carries one request and its reply, as frames: a kind, a length, and that many bytes.
-// A reply can be megabytes of text, which JSON would have to escape and unescape.
 const (
-	frameRequest  = 'r'
-	frameBeat     = 'b' // the daemon is alive
-	frameRefused  = 'n' // the request was not run, and may be sent again
-	frameProgress = 'p'
-	frameStdout   = 'o'
-	frameStderr   = 'e'
-	frameExit     = 'x' // the exit code
-	frameLast     = 'z' // likewise, from a daemon that now ends
-)
-
-const largestFrame = 256 << 20
-
-// A daemon beats while it works. One that is silent for long hangs.
-const (
+	largestFrame = 256 << 20
+	// A daemon beats while it works.
 	beat    = time.Second
-	silence = 6 * time.Second
+	silence = relay.Silence * time.Second
 )
 
 type request struct {
 	*command.Request
-	Build string `json:"build"`
+	Build build `json:"build"`
 	// Sent is in milliseconds since 1970.
 	Sent int64 `json:"sent"`
+	// raw says that it has come by the relay, which can only print the reply.
+	raw bool
 }
 
 // build tells one binary from another. A version alone does not, while they are being worked on.
-func build() string {
-	program, _ := os.Executable()
-	if info, err := os.Stat(program); err == nil {
-		return fmt.Sprintf("%s (%d bytes)", command.Version(), info.Size())
-	}
-	return command.Version()
+type build struct {
+	Version string `json:"version"`
+	Size    int64  `json:"size"`
 }
 
-// isUnread reports whether the other side has closed a connection with the request still unread.
-func isUnread(err error) bool { return errors.Is(err, syscall.ECONNRESET) }
+func ownBuild() build {
+	b := build{Version: command.Version()}
+	program, _ := os.Executable()
+	if info, err := os.Stat(program); err == nil {
+		b.Size = info.Size()
+	}
+	return b
+}
+
+var errMalformed = errors.New("the request is malformed")
+
+func readRequest(from io.Reader) (request, error) {
+	r := request{Request: &command.Request{Env: map[string]string{}}}
+	kind, payload, err := readFrame(from)
+	if err != nil {
+		return r, err
+	}
+	if r.raw = kind == relay.Raw; !r.raw {
+		return r, json.Unmarshal(payload, &r)
+	}
+	words := strings.Split(string(payload), "\x00")
+	end := slices.Index(words, "")
+	if end < 3 || end == len(words)-1 {
+		return r, errMalformed
+	}
+	r.Sent, _ = strconv.ParseInt(words[0], 10, 64) // a wrong one is refused as too old
+	r.Build.Size, _ = strconv.ParseInt(words[1], 10, 64)
+	r.Dir, r.Args = words[2], words[end+1:len(words)-1]
+	for _, variable := range words[3:end] {
+		name, value, _ := strings.Cut(variable, "=")
+		r.Env[name] = value
+	}
+	return r, nil
+}
 
 func frame(kind byte, payload []byte) net.Buffers {
-	return net.Buffers{binary.BigEndian.AppendUint32([]byte{kind}, uint32(len(payload))), payload}
+	return net.Buffers{relay.Head(kind, len(payload)), payload}
 }
 
 func writeFrames(to io.Writer, frames ...net.Buffers) error {
-	var all net.Buffers
-	for _, one := range frames {
-		all = append(all, one...)
-	}
+	all := slices.Concat(frames...)
 	_, err := all.WriteTo(to)
 	return err
 }
 
 func readFrame(from io.Reader) (kind byte, payload []byte, err error) {
-	var head [5]byte
-	if _, err := io.ReadFull(from, head[:]); err != nil {
+	head := relay.Head(0, 0)
+	if _, err := io.ReadFull(from, head); err != nil {
 		return 0, nil, err
 	}
-	size := binary.BigEndian.Uint32(head[1:])
-	if size > largestFrame {
-		return 0, nil, errors.New("the message is too large")
+	if relay.Size(head) > largestFrame {
+		return 0, nil, errMalformed
 	}
-	payload = make([]byte, size)
+	payload = make([]byte, relay.Size(head))
 	if _, err := io.ReadFull(from, payload); err != nil {
 		return 0, nil, err
 	}

@@ -78,7 +78,7 @@ func (s *server) run(ctx context.Context, words []string, err error) *mcp.CallTo
 		}
 	}
 	reply := step.Reply(result, err)
-	text := &mcp.TextContent{Text: command.Printable(strings.TrimSuffix(reply.Stdout+reply.Stderr, "\n"))}
+	text := &mcp.TextContent{Text: strings.TrimSuffix(reply.Stdout+reply.Stderr, "\n")}
 	answer := &mcp.CallToolResult{Content: []mcp.Content{text}, IsError: err != nil}
 	if err == nil && step.Command.Name == "screenshot" {
 		image, kind, note, err := picture.ForModel(result.Data().(*command.Picture).PNG)
