@@ -52,7 +52,7 @@ var flags = []string{
 	"--site-per-process",                         // as in a desktop browser, a frame of another site can neither hang the page nor read its memory
 	"--enable-features=NetworkServiceInProcess2", // one process fewer to start
 	// By default a page's queued work waits for the next frame after each input.
-	"--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding,DeferRendererTasksAfterInput",
+	"--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding,SpareRendererForSitePerProcess,DeferRendererTasksAfterInput",
 }
 
 var headlessFlags = []string{
