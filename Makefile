@@ -7,7 +7,7 @@ demo: browser
 	bin/pagelens demo
 
 test: browser
-	go test ./...
+	go test $(TESTFLAGS) ./...
 
 dist:
 	packaging/build
