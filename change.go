@@ -74,7 +74,9 @@ func (s *step) begin() (change *Change, verdict string) {
 		change.Element = s.named()
 		told := change.Element
 		if s.options.terse && told.Ref != 0 {
-			told.item = fmt.Sprint("@", told.Ref)
+			if told.item = fmt.Sprint("@", told.Ref); s.target.ref != nil {
+				told.Context = ""
+			}
 		}
 		if s.stateful && s.comparison != nil && s.diff != nil {
 			if now := s.current(); now != nil && isControl(now) {

@@ -31,7 +31,7 @@ func (p *Page) Find(ctx context.Context, target Target, options ...Option) (*Fou
 			return nil, err
 		}
 		doc, nodes := located.doc, slices.DeleteFunc(located.nodes, (*snapshot.Node).IsUnseen)
-		if len(nodes) == 0 {
+		if nodes = append(nodes, choicesLike(doc, target)...); len(nodes) == 0 {
 			return nil, p.notFound(doc, target, nil, search{})
 		}
 		found := &Found{Count: len(nodes)}
@@ -46,6 +46,8 @@ func (p *Page) Find(ctx context.Context, target Target, options ...Option) (*Fou
 			}
 			element, line := p.element(doc, n), ""
 			switch {
+			case n.IsChoice():
+				line, row = fmt.Sprintf("%v has the option %s", p.element(doc, n.Parent), snapshot.Quote(n.Name)), nil
 			case row != nil && row == lastRow:
 			case row != nil:
 				line = snapshot.Line(doc, p.refs, row, o.Options)
@@ -78,4 +80,18 @@ func (p *Page) Find(ctx context.Context, target Target, options ...Option) (*Fou
 		found.Text = strings.Clone(joinLines(lines...))
 		return found, nil
 	})
+}
+
+// choicesLike returns the options of native lists that have a plain target's text.
+func choicesLike(doc *snapshot.Document, t Target) (choices []*snapshot.Node) {
+	if t.seen.Text == "" || t.seen != Name(t.seen.Text).seen || t.in != nil {
+		return nil
+	}
+	wanted := snapshot.Canonical(t.seen.Text)
+	for _, n := range doc.Nodes {
+		if n.IsChoice() && strings.Contains(strings.ToLower(n.Name), wanted) {
+			choices = append(choices, n)
+		}
+	}
+	return choices
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pagelens/pagelens/internal/page"
 	"github.com/pagelens/pagelens/internal/snapshot"
@@ -31,6 +32,8 @@ func (p *Page) Text(ctx context.Context, target Target) (string, error) {
 			return "filled", nil
 		case n.Value != "":
 			return n.Value, nil
+		case n.Tag == "select":
+			return strings.Join(choicesOf(n), "\n"), nil // with none chosen, it is a box that shows them all
 		case text == "" && n.Tag == "input" && n.Role == "button":
 			return n.Name, nil
 		default:

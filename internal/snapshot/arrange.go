@@ -12,22 +12,28 @@ const (
 
 type arranger struct {
 	layout
-	interactive, whole bool
-	parent             int32
-	sep                separator
-	line               form // inRecord while a row or card is kept on one line
-	oneLine            int
+	options     *Options
+	interactive bool
+	// whole says that nothing is split so that it could be folded.
+	whole   bool
+	parent  int32
+	sep     separator
+	line    form // inRecord while a row or card is kept on one line
+	oneLine int
 }
 
-// arrange lays out a node. With whole, nothing is split so that it could be folded.
-func arrange(d *Document, n *Node, interactive, whole bool) *layout {
-	a := &arranger{layout: layout{d, make([]atom, 0, n.Leaves+n.Leaves/8+8)}, interactive: interactive, whole: whole, parent: -1, sep: newLine}
+// arrange lays out a node for a view.
+func arrange(d *Document, n *Node, o *Options) *layout {
+	a := &arranger{
+		layout: layout{d, make([]atom, 0, n.Leaves+n.Leaves/8+8)}, options: o,
+		interactive: o.Interactive, whole: o.All && !o.Scope.IsRun(), parent: -1, sep: newLine,
+	}
 	if n.Class == Group && n != d.Root {
 		a.hold(atom{node: n}, func() { a.children(n) })
 	} else {
 		a.node(n)
 	}
-	if interactive {
+	if o.Interactive {
 		a.dropIdleHeadings()
 		a.addContexts()
 	}
@@ -107,6 +113,9 @@ func (a *arranger) node(n *Node) {
 func (a *arranger) shows(region *Node) bool {
 	if !a.interactive {
 		return a.oneLine == 0 || region.Name != "" || region.Controls == 0 || region.IsFrame()
+	}
+	if !a.whole && region.Controls >= 4 && (a.options.repeated(a.doc, region) || a.options.skipped(a.doc, region)) {
+		return true // to be folded
 	}
 	switch region.Kind() {
 	case "dialog", "listbox":

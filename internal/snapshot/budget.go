@@ -37,7 +37,7 @@ func newPlan(l *layout, o *Options) *plan {
 	for index := range l.atoms {
 		at := &l.atoms[index]
 		manyOptions := at.node.Tag == "select" && int(at.end)-index > fewOptions+1 && at.node != o.Scope.Node
-		p.shut[index] = at.parent >= 0 && p.shut[at.parent] || manyOptions || o.repeated(l, int32(index)) || o.skipped(l, int32(index))
+		p.shut[index] = at.parent >= 0 && p.shut[at.parent] || manyOptions || o.repeated(l.doc, at.node) || o.skipped(l.doc, at.node)
 		p.sums[index+1] = p.sums[index]
 		if !p.shut[index] {
 			p.sums[index+1] += at.cost(o)

@@ -19,7 +19,7 @@ type Diff struct {
 
 func (d *Document) layout() *layout {
 	if d.whole == nil {
-		d.whole = arrange(d, d.Root, false, false)
+		d.whole = arrange(d, d.Root, &Options{})
 	}
 	return d.whole
 }

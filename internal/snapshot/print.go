@@ -241,7 +241,7 @@ func (l *layout) foldSummary(p part, o *Options) string {
 	first := &l.atoms[p.atom]
 	from := p.atom
 	if l.foldsOne(p) {
-		if from++; o.repeated(l, p.atom) {
+		if from++; o.repeated(l.doc, first.node) {
 			return "as on the last page"
 		}
 	}

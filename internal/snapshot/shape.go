@@ -51,8 +51,8 @@ func (s shaper) shape(n *Node, around surroundings) {
 	if n.Class == Control || n.Class == Heading {
 		nameFromContent(n)
 	}
-	// A picture whose text repeats its caption makes a link say everything twice.
-	if half := len(n.Name) / 2; n.IsLink() && len(n.Children) > 1 && half > 0 && n.Name[half] == ' ' && n.Name[:half] == n.Name[half+1:] && n.Content() != n.Name {
+	// A picture whose text repeats its caption makes a link or button say everything twice.
+	if half := len(n.Name) / 2; (n.IsLink() || n.Role == "button") && len(n.Children) > 0 && half > 0 && n.Name[half] == ' ' && n.Name[:half] == n.Name[half+1:] && n.Content() != n.Name {
 		n.Name = n.Name[:half]
 	}
 }

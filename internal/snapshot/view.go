@@ -46,7 +46,7 @@ func Render(d *Document, refs *Refs, o Options) (*View, error) {
 	if o.Scope.Node != nil {
 		head, top = "", o.Scope.Node
 	}
-	l := arrange(d, top, o.Interactive, o.All && !o.Scope.IsRun())
+	l := arrange(d, top, &o)
 	if run := o.Scope.run; run != nil {
 		keep := make([]bool, len(l.atoms))
 		for index, at := range l.atoms {
@@ -171,20 +171,18 @@ func (l *layout) runOf(fold part) run {
 	return run{within.Key, anchorOf(first.node, max(first.piece, 0)), end}
 }
 
-// repeated reports whether an atom is a header, menu or footer that the last page had too.
-func (o *Options) repeated(l *layout, index int32) bool {
-	n := l.atoms[index].node
+// repeated reports whether a node is a header, menu or footer that the last page had too.
+func (o *Options) repeated(d *Document, n *Node) bool {
 	if o.LastPage == nil || !n.IsChrome() || n.Leaves < 4 {
 		return false
 	}
-	return o.LastPage.chromeDigests()[l.doc.digest(n)]
+	return o.LastPage.chromeDigests()[d.digest(n)]
 }
 
-// skipped reports whether an atom is a footer of links that the caller is not after.
-func (o *Options) skipped(l *layout, index int32) bool {
-	n := l.atoms[index].node
+// skipped reports whether a node is a footer of links that the caller is not after.
+func (o *Options) skipped(d *Document, n *Node) bool {
 	return o.Onward && n.IsChrome() && n.Role == "contentinfo" && n.Leaves >= 4 &&
-		!slices.ContainsFunc(l.doc.Within(n), func(inner *Node) bool {
+		!slices.ContainsFunc(d.Within(n), func(inner *Node) bool {
 			return inner.Type == "submit" || inner.IsNotice() || inner.Role == "button" && inner.Is(OnScreen)
 		})
 }
@@ -290,7 +288,7 @@ func (v *View) Items() []*Item {
 
 // Line prints all that is in a node on one line, and gives refs to it.
 func Line(d *Document, refs *Refs, n *Node, o Options) string {
-	a := &arranger{layout: layout{doc: d}, whole: true, parent: -1, oneLine: 1}
+	a := &arranger{layout: layout{doc: d}, options: &o, whole: true, parent: -1, oneLine: 1}
 	a.node(n)
 	o.All = true
 	view, _ := a.render("", refs, &o) // only a budget can fail

@@ -9,7 +9,7 @@ export function swapItems(_, items) {
   /** @param {[string, string | null]} item */
   const put = ([name, value]) => (value === null ? localStorage.removeItem(name) : localStorage.setItem(name, value))
   /** @type {[string, string | null][]} */
-  const before = Array.from({ length: localStorage.length }, (_, index) => {
+  const before = Array.from({ length: localStorage.length }, (_none, index) => {
     const name = localStorage.key(index) ?? ''
     return [name, localStorage.getItem(name)]
   })
