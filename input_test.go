@@ -7,7 +7,7 @@ func TestNormalizeURL(t *testing.T) {
 		"shop.test/cart": "https://shop.test/cart", " localhost:3000/a?b=1 ": "http://localhost:3000/a?b=1",
 		"127.0.0.1:80": "http://127.0.0.1:80", "[::1]:8080/": "http://[::1]:8080/", "HTTP://shop.test/100%": "HTTP://shop.test/100%",
 		"about:blank": "about:blank",
-		"":            "", "http://": "", "two words": "", "javascript:alert(1)": "", "ftp://shop.test": "", "./missing.html": "", "http://shop.test:port": "",
+		"":            "", "http://": "", "two words": "", "5": "", "javascript:alert(1)": "", "ftp://shop.test": "", "./missing.html": "", "http://shop.test:port": "",
 	} {
 		if got, err := NormalizeURL(typed); got != want || (err != nil) != (want == "") {
 			t.Errorf("NormalizeURL(%q) = %q, %v; want %q", typed, got, err, want)

@@ -218,7 +218,13 @@ func (p *Page) locate(ctx context.Context, t Target, s search) (*located, error)
 		nodes = nodes[t.nth-1 : t.nth]
 	}
 	if slices.ContainsFunc(nodes, func(n *snapshot.Node) bool { return !n.SameAs(nodes[0]) }) && (s.hidden || !nodes[0].IsUnseen()) {
-		return nil, &AmbiguousError{t, len(nodes), p.elements(doc, nodes, 10)}
+		candidates := p.elements(doc, nodes, 10)
+		for index := range candidates {
+			if c := &candidates[index]; c.Context == "" && !nodes[index].IsUnseen() {
+				c.Context = doc.Section(nodes[index])
+			}
+		}
+		return nil, &AmbiguousError{t, len(nodes), candidates}
 	}
 	found.nodes = prefer(nodes, func(n *snapshot.Node) bool { return n.Is(snapshot.OnScreen) && !n.States.Has(snapshot.Covered) })[:1]
 	if !found.scope.IsRun() {

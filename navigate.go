@@ -19,7 +19,8 @@ import (
 // host is localhost or an IP address.
 func NormalizeURL(address string) (string, error) {
 	address = strings.TrimSpace(address)
-	bad := &UsageError{fmt.Sprintf("%q is not an address that can be opened", secret.MaskTokens(address)), "give a URL such as https://example.com, or the path of an existing file"}
+	shown := secret.MaskTokens(address[strings.LastIndex(address, "@")+1:])
+	bad := &UsageError{fmt.Sprintf("%q is not an address that can be opened", shown), "give a URL such as https://example.com, or the path of an existing file; percent-encode a password's signs"}
 	scheme, rest, _ := strings.Cut(address, ":")
 	switch strings.ToLower(scheme) {
 	case "data", "file":
@@ -51,7 +52,7 @@ func NormalizeURL(address string) (string, error) {
 	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
 		rest = rest[:end]
 	}
-	if parsed, err := url.Parse(scheme + "://" + rest); err != nil || strings.Trim(parsed.Hostname(), ".") == "" {
+	if parsed, err := url.Parse(scheme + "://" + rest); err != nil || strings.Trim(parsed.Hostname(), ".") == "" || strings.Trim(parsed.Hostname(), "0123456789") == "" {
 		return "", bad
 	}
 	return address, nil

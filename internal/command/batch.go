@@ -34,6 +34,9 @@ func (a *batchArgs) Check(c *Call) error {
 		if err != nil {
 			return fmt.Errorf("line %d: %w; nothing was run", index+1, err)
 		}
+		if last := len(a.steps) - 1; last >= 0 && a.steps[last].Command.Name == "close" {
+			return usage("close must be the last step of a batch; nothing was run", "`open` needs no close before it")
+		}
 		a.steps = append(a.steps, step)
 		c.forward(step.Env)
 	}
@@ -77,7 +80,7 @@ func batch(ctx context.Context, c *Call, args *batchArgs) (Result, error) {
 	var lines []string
 	var results []Result
 	var failure error
-	unseen := false // an action has run since the last view
+	unseen, moved := false, false // since the last view an action has run, and has led to another page
 	for index, step := range args.steps {
 		step.Session, step.Progress = c.Session, c.Progress
 		r, err := step.Run(ctx)
@@ -86,15 +89,19 @@ func batch(ctx context.Context, c *Call, args *batchArgs) (Result, error) {
 			break
 		}
 		if _, acts := step.args.(acting); acts {
-			unseen = true
+			unseen, moved = true, moved || r.Change != nil && r.Change.Navigated
 		} else if step.Command.Name == "snapshot" || step.Command.Name == "read" || step.Command.Name == "table" {
-			unseen = false
+			unseen, moved = false, false
 		}
 		if lines, results = append(lines, r.Text), append(results, r); r.Note != "" {
 			lines = append(lines, r.Note)
 		}
 	}
 
+	// The error's candidates are all that it takes to go on, and the next reply will show its page whole.
+	if _, several := errors.AsType[*pagelens.AmbiguousError](failure); several && moved {
+		unseen = false
+	}
 	var view *pagelens.Snapshot
 	if page, err := c.Session.Page(); err == nil && unseen && !args.Quiet && page.Dialog() == nil {
 		if view, err = page.Diff(ctx, args.options(c)...); err != nil {

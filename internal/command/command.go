@@ -179,7 +179,10 @@ func (c *Call) stdin() (string, error) {
 		}
 		c.Stdin = &text
 	}
-	return *cmp.Or(c.Stdin, new("")), nil
+	if c.Stdin == nil {
+		return "", usage("there is no standard input here", "give it as an argument")
+	}
+	return *c.Stdin, nil
 }
 
 func usage(reason, advice string) error { return &pagelens.UsageError{Reason: reason, Advice: advice} }

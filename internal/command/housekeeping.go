@@ -38,7 +38,10 @@ func status(ctx context.Context, c *Call, _ *struct{}) (Result, error) {
 		}
 	}
 	if err != nil {
-		data.Reason = err.Error()
+		if data.Reason = err.Error(); errors.Is(err, context.DeadlineExceeded) {
+			data.Reason = "its browser does not answer"
+			return result(fmt.Sprintf("session %s hangs: %s", c.SessionName, data.Reason), data), nil
+		}
 		return result(fmt.Sprintf("session %s is not running: %v", c.SessionName, err), data), nil
 	}
 	data.Running, data.Tabs = true, len(browser.Pages())
@@ -50,7 +53,7 @@ func status(ctx context.Context, c *Call, _ *struct{}) (Result, error) {
 }
 
 func closeSession(_ context.Context, c *Call, _ *struct{}) (Result, error) {
-	text, running := "closed", c.Session.Running()
+	text, running := "closed", c.Session.Needed() || c.Session.Name() != ""
 	if !running {
 		text = "nothing was open"
 	}

@@ -114,6 +114,11 @@ func viewport(ctx context.Context, c *Call, args *viewportArgs) (Result, error) 
 	if page := browser.Current(); page != nil && page.Borrowed() {
 		return Result{}, &pagelens.DeniedError{Reason: "the user's own tab keeps its size", Advice: "`open` the page in a tab of this session"}
 	}
+	for _, page := range browser.Pages() {
+		if dialog := page.Dialog(); dialog != nil {
+			return Result{}, &pagelens.DialogError{Dialog: dialog}
+		}
+	}
 	if err := browser.SetViewport(ctx, args.width, args.height); err != nil {
 		return Result{}, err
 	}

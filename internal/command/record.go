@@ -116,6 +116,9 @@ func (a *recordArgs) place() Place {
 }
 
 func runRecord(_ context.Context, c *Call, args *recordArgs) (Result, error) {
+	if err := c.Session.keepFlags(c); err != nil {
+		return Result{}, err
+	}
 	r := &c.Session.recorder
 	r.taking.Lock()
 	defer r.taking.Unlock()

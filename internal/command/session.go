@@ -25,6 +25,7 @@ type Session struct {
 
 	mu      sync.Mutex
 	record  *record
+	early   Launch
 	browser *pagelens.Browser
 	closed  bool
 }
@@ -62,29 +63,44 @@ func (s *Session) Name() string {
 
 // admit refuses a call whose launch flags differ from the session's, and readies the browser for it.
 func (s *Session) admit(ctx context.Context, c *Call) error {
-	s.mu.Lock()
-	held, browser := s.record, s.browser
-	s.mu.Unlock()
 	if c.onlyManages() {
 		return nil
 	}
-	if held == nil && c.Connects() && c.Place() != Starts {
-		return s.connect(ctx, c)
-	}
-	if held == nil {
-		return nil
-	}
-	asked, flags := reflect.ValueOf(c.launchFlags()), reflect.ValueOf(held.Launch)
-	for index := range asked.NumField() {
-		name := asked.Type().Field(index).Tag.Get("flag")
-		if c.given[name] && !reflect.DeepEqual(asked.Field(index).Interface(), flags.Field(index).Interface()) {
-			return usage(fmt.Sprintf("session %s was started with another --%s", c.SessionName, name), "`close` it first, or use another --session")
-		}
-	}
+	s.mu.Lock()
+	_, err := s.flagsFor(c)
+	fresh, browser := s.record == nil, s.browser
+	s.mu.Unlock()
 	if browser != nil {
 		c.Access.limit(browser)
 	}
-	return nil
+	if err == nil && fresh && c.Connects() && c.Place() != Starts {
+		return s.connect(ctx, c)
+	}
+	return err
+}
+
+// flagsFor returns the session's launch flags, unless a call gives others. Until a browser has started, a call adds to
+// those of a `record start` before it.
+func (s *Session) flagsFor(c *Call) (Launch, error) {
+	flags := cmp.Or(s.record, &record{Launch: s.early}).Launch
+	asked, held := reflect.ValueOf(c.launchFlags()), reflect.ValueOf(&flags).Elem()
+	for index := range asked.NumField() {
+		name := asked.Type().Field(index).Tag.Get("flag")
+		if s.record == nil && held.Field(index).IsZero() {
+			held.Field(index).Set(asked.Field(index))
+		} else if c.given[name] && !reflect.DeepEqual(asked.Field(index).Interface(), held.Field(index).Interface()) {
+			return flags, usage(fmt.Sprintf("session %s was started with another --%s", c.SessionName, name), "`close` it first, or use another --session")
+		}
+	}
+	return flags, nil
+}
+
+// keepFlags holds a call's launch flags for the browser that a later one starts.
+func (s *Session) keepFlags(c *Call) (err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.early, err = s.flagsFor(c)
+	return err
 }
 
 // connect begins a session on a running browser. If that has just one tab, there is no doubt which is meant.
@@ -105,11 +121,14 @@ func (s *Session) start(ctx context.Context, c *Call) (*pagelens.Browser, error)
 	s.launching.Lock()
 	defer s.launching.Unlock()
 	s.mu.Lock()
-	browser, flags := s.browser, cmp.Or(s.record, &record{Launch: c.launchFlags()}).Launch
-	s.mu.Unlock()
+	flags, err := s.flagsFor(c) // again, as another call may have started it meanwhile
+	browser := s.browser
+	if s.mu.Unlock(); err != nil {
+		return nil, err
+	}
 	var options []pagelens.LaunchOption
 	if browser != nil {
-		asking, cancel := context.WithTimeout(ctx, pagelens.DefaultTimeout/2)
+		asking, cancel := context.WithTimeout(ctx, min(max(c.Deadline()/2, 2*time.Second), 5*time.Second))
 		defer cancel()
 		if err := browser.Ping(asking); err == nil || ctx.Err() != nil {
 			return browser, err
@@ -117,7 +136,7 @@ func (s *Session) start(ctx context.Context, c *Call) (*pagelens.Browser, error)
 		_ = browser.Close() // it has crashed or hangs
 		options = append(options, pagelens.Succeeding(browser))
 	}
-	browser, err := flags.start(ctx, options...)
+	browser, err = flags.start(ctx, options...)
 	if err != nil {
 		return nil, err
 	}

@@ -108,7 +108,7 @@ func cookies(ctx context.Context, c *Call, args *cookiesArgs) (Result, error) {
 		return Result{}, err
 	}
 	site := args.URL
-	if page, err := c.Session.Page(); err == nil && site+args.Domain == "" {
+	if page, err := c.Session.Page(); err == nil && site+args.Domain == "" && !args.All {
 		if site, err = page.URL(ctx); err != nil {
 			return Result{}, err
 		}

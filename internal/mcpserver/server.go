@@ -51,9 +51,11 @@ func serve(ctx context.Context, c *command.Call, granting *command.Granting) (_ 
 			return s.run(call, words, err), nil
 		})
 	}
-	_ = protocol.Run(ctx, &mcp.StdioTransport{}) // it ends only with the client
-	if err := s.current().End(command.Closed); err != nil {
-		fmt.Fprintln(os.Stderr, err)
+	if err = protocol.Run(ctx, &mcp.StdioTransport{}); ctx.Err() != nil {
+		err = nil // a signal is one way for a client to end it
+	}
+	if err = errors.Join(err, s.current().End(command.Closed)); err != nil {
+		fmt.Fprintln(os.Stderr, "pagelens mcp has ended:", err)
 	}
 	return command.Result{}, ErrEnded
 }

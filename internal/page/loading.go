@@ -146,6 +146,12 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 		}
 		// An error status with no body gets the browser's own page, and is still an answer.
 		if err == nil && result.ErrorText != "" && !result.IsDownload && result.ErrorText != errorStatus {
+			if result.ErrorText != "net::ERR_ABORTED" {
+				// The browser's error page follows, and would replace the document under the next command.
+				soon, cancel := context.WithTimeout(ctx, time.Second)
+				defer cancel()
+				_ = t.browser.await(soon, func() bool { return t.loader == result.LoaderID }) // the failure to load is the one to tell
+			}
 			return false, t.refusal(string(result.LoaderID), &NavigationError{url, result.ErrorText})
 		}
 		if err == nil && result.IsDownload {

@@ -26,6 +26,7 @@ type plan struct {
 	shown, cut []int32 // the step at which an atom is shown, or starts a fold
 	sums       []int32 // the cost of all atoms before this one
 	shut       []bool  // it stays folded, however small
+	spared     []bool  // it goes into a fold, although it is on screen
 }
 
 func newPlan(l *layout, o *Options) *plan {
@@ -45,7 +46,26 @@ func newPlan(l *layout, o *Options) *plan {
 			p.sums[index+1] += at.cost(o) + foldCost/2
 		}
 	}
+	if p.spared = make([]bool, count); o.Onward {
+		p.spareFormatting()
+	}
 	return p
+}
+
+// spareFormatting finds the long row of buttons above an editor. A caller that fills in text seldom needs them.
+func (p *plan) spareFormatting() {
+	const many = 10
+	buttons := 0
+	for index, at := range p.atoms {
+		if n := at.node; buttons >= many && (n.Tag == "textarea" || n.Is(Editor)) && p.atoms[index-1].node.Box.Bottom() > n.Box.Y-100 {
+			for back := range buttons {
+				p.spared[index-1-back] = true
+			}
+		}
+		if buttons++; at.node.Role != "button" || at.node.Type == "submit" || at.is(plain) || at.node.Content() != "" {
+			buttons = 0
+		}
+	}
 }
 
 // open shows an atom and all that hold it, in the current step.
@@ -59,7 +79,7 @@ func (p *plan) open(index int32) {
 func (p *plan) showEach(wanted func(index int, at *atom) bool) {
 	for index := range p.atoms {
 		at := &p.atoms[index]
-		if p.shown[index] == never && (at.parent < 0 || !p.shut[at.parent]) && wanted(index, at) {
+		if p.shown[index] == never && !p.spared[index] && (at.parent < 0 || !p.shut[at.parent]) && wanted(index, at) {
 			p.open(int32(index))
 			p.steps++
 		}

@@ -68,7 +68,8 @@ func (d *Document) Find(q Query) []*Node {
 		}
 		return Canonical(text) == wanted
 	}
-	var found, byPartOfLabel []*Node
+	// The fallbacks count only if no control has the whole text.
+	var found, fallbacks []*Node
 	for _, n := range d.Nodes {
 		if n.Is(option) || n.Class == Group && q.Role == "" && n.Name == "" && !q.spansItems(n) {
 			continue
@@ -80,6 +81,9 @@ func (d *Document) Find(q Query) []*Node {
 				continue
 			}
 		case !slices.ContainsFunc(q.wordings(n), matches):
+			if n.Class == Control && q.By == ByName && n.HasRole(q.Role) && !n.Is(Redundant) && matches(withoutShortcut(n.Name)) {
+				fallbacks = append(fallbacks, n)
+			}
 			continue
 		}
 		switch meant := d.standsFor(n); {
@@ -87,13 +91,24 @@ func (d *Document) Find(q Query) []*Node {
 		case meant.Holds(n) || q.Partial || Canonical(meant.Name) == wanted:
 			found = append(found, meant)
 		default:
-			byPartOfLabel = append(byPartOfLabel, meant)
+			fallbacks = append(fallbacks, meant)
 		}
 	}
 	if !slices.ContainsFunc(found, func(n *Node) bool { return n.Class == Control }) {
-		found = append(found, byPartOfLabel...)
+		found = append(found, fallbacks...)
 	}
 	return inDocumentOrder(found)
+}
+
+// withoutShortcut returns a name without the keys that end it, as in "Save (Ctrl+S)" or "Edit [e]", or else "".
+func withoutShortcut(name string) string {
+	at := strings.LastIndexByte(name, ' ')
+	keys := strings.ToLower(strings.Trim(name[at+1:], "()"))
+	modifier, _, chord := strings.Cut(strings.TrimPrefix(keys, "["), "+")
+	if at > 0 && (len(keys) == 3 && keys[0] == '[' && keys[1] >= 'a' && keys[2] == ']' || chord && slices.Contains([]string{"ctrl", "alt", "shift", "cmd"}, modifier)) {
+		return name[:at]
+	}
+	return ""
 }
 
 // spansItems reports whether a block's text is one line made of several items, as a sentence with a link in it is.

@@ -20,7 +20,7 @@ type Options struct {
 	Scope                             Scope
 	// LastPage is the page before a navigation. A header, menu or footer that is the same as there is folded.
 	LastPage *Document
-	// Onward says that an action has led to the page, whose footer the caller is then unlikely to need.
+	// Onward says that an action has led to the page, whose footer and formatting buttons are then unlikely to be needed.
 	Onward bool
 }
 
