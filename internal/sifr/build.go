@@ -17,6 +17,7 @@ const DefaultBudget = 4000
 
 const (
 	leastElement = 30 // tokens
+	leastStyled  = 70
 	textLimit    = 200
 	maxBlocks    = 12
 )
@@ -47,7 +48,11 @@ func Plan(d *snapshot.Document, o Options) *Draft {
 	o.Budget, o.Scope.Node = cmp.Or(o.Budget, DefaultBudget), cmp.Or(o.Scope.Node, d.Root)
 	draft := &Draft{doc: d, options: o, all: candidates(o.Scope, o.Styles), clusters: map[*snapshot.Node]string{}, names: map[string]int{}}
 	if draft.ranked = rank(d, draft.all); !o.All {
-		draft.ranked = draft.ranked[:min(len(draft.ranked), o.Budget/leastElement)]
+		least := leastElement
+		if o.Styles {
+			least = leastStyled
+		}
+		draft.ranked = draft.ranked[:min(len(draft.ranked), o.Budget/least)]
 	}
 	return draft
 }

@@ -55,10 +55,14 @@ function stackingCause(element) {
   return property && `${property}: ${style.getPropertyValue(property)}`
 }
 
-/** The stacking contexts that an element is or is in, innermost first. @param {Element} element @param {SelectorIndex} index */
-function stacking(element, index) {
+/**
+ * The stacking contexts that an element is or is in, innermost first.
+ * @param {Element} element @param {SelectorIndex} index @param {Map<Element, string | undefined>} causes those known so far
+ */
+function stacking(element, index, causes = new Map()) {
   return [...lineage(element)].flatMap(at => {
-    const cause = stackingCause(at)
+    if (!causes.has(at)) causes.set(at, stackingCause(at))
+    const cause = causes.get(at)
     return cause ? { selector: index.of(at), cause } : []
   })
 }
@@ -178,6 +182,7 @@ export function eachLook(ids) {
   const index = new SelectorIndex()
   const elements = ids.map(id => (id ? elementOf(id) : document.documentElement))
   const listed = new Set(elements)
+  const causes = new Map()
   return elements.values().map(element => {
     if (!element) return {}
     const children = [...element.querySelectorAll(':scope > :not(script,style,template,option,optgroup,input[type=hidden],svg *)')].slice(0, 50)
@@ -185,6 +190,6 @@ export function eachLook(ids) {
       const finding = child.checkVisibility({ opacityProperty: true, visibilityProperty: true }) ? undefined : whyHidden(child)
       return finding ? { selector: index.of(child), cause: finding.cause ?? `${finding.property}: ${asFault(finding, index).value}` } : []
     })
-    return { css: notableStyles(element, listed), stacking: stacking(element, index), hiddenChildren: hiddenChildren.slice(0, 5) }
+    return { css: notableStyles(element, listed), stacking: stacking(element, index, causes), hiddenChildren: hiddenChildren.slice(0, 5) }
   })
 }
