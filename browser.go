@@ -51,8 +51,8 @@ func newBrowser(tabs *page.Browser, space *page.Space, counter *snapshot.Counter
 	return b
 }
 
-// Isolate returns a browser that runs in this one but shares no tab, cookie or storage with it. It starts in a few
-// milliseconds, and ends with its own Close or with this one's.
+// Isolate returns a browser that runs in this one but shares no tab, cookie or storage with it. It ends with its own
+// Close, or with this one's.
 func (b *Browser) Isolate(ctx context.Context) (*Browser, error) {
 	ctx, cancel := withDeadline(ctx, DefaultTimeout)
 	defer cancel()
