@@ -20,11 +20,7 @@ type Report struct {
 func (p *Page) Report(ctx context.Context, options ...Option) (*Report, error) {
 	o := gather(options)
 	return onPage(ctx, p, func(ctx context.Context) (*Report, error) {
-		doc, err := p.look(ctx, o, o.capture())
-		if err != nil {
-			return nil, err
-		}
-		view, err := snapshot.Render(doc, p.refs, o.Options)
+		doc, view, err := p.render(ctx, o)
 		if err != nil {
 			return nil, err
 		}

@@ -41,11 +41,7 @@ func (p *Page) Snapshot(ctx context.Context, options ...Option) (*Snapshot, erro
 		if o.within == nil {
 			p.viewed, p.settled = nil, nil // two trees of a large page would double the memory
 		}
-		doc, err := p.look(ctx, o, o.capture())
-		if err != nil {
-			return nil, err
-		}
-		view, err := snapshot.Render(doc, p.refs, o.Options)
+		doc, view, err := p.render(ctx, o)
 		if err != nil {
 			return nil, err
 		}
@@ -94,6 +90,16 @@ func (p *Page) look(ctx context.Context, o *options, capture page.CaptureOptions
 		o.Scope.Node = o.Scope.Node.Element()
 	}
 	return found.doc, nil
+}
+
+// render looks at the page and lays out the view that the options ask for.
+func (p *Page) render(ctx context.Context, o *options) (*snapshot.Document, *snapshot.View, error) {
+	doc, err := p.look(ctx, o, o.capture())
+	if err != nil {
+		return nil, nil, err
+	}
+	view, err := snapshot.Render(doc, p.refs, o.Options)
+	return doc, view, err
 }
 
 func (p *Page) stamp(ctx context.Context, o *options, shown func() map[int]*snapshot.Node) error {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pagelens/pagelens"
 	"github.com/pagelens/pagelens/internal/command"
 	"github.com/pagelens/pagelens/internal/flow"
 	"github.com/pagelens/pagelens/internal/snapshot"
@@ -158,7 +159,7 @@ func (j *job) read(o offer, text string) (a action, err error) {
 			continue
 		}
 		written := strings.TrimSpace(fmt.Sprint(arguments[name]))
-		if name == "where" && slices.Contains(strings.Fields("down up left right top bottom"), strings.ToLower(written)) {
+		if name == "where" && pagelens.Direction(strings.ToLower(written)).Valid() {
 			continue
 		}
 		if a.target, err = strconv.Atoi(strings.TrimPrefix(strings.TrimPrefix(written, "ref="), "@")); err != nil {

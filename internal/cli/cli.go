@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/pagelens/pagelens/internal/agentcmd"
 	"github.com/pagelens/pagelens/internal/command"
 	"github.com/pagelens/pagelens/internal/daemon"
 	"github.com/pagelens/pagelens/internal/demo"
@@ -23,7 +24,7 @@ import (
 
 // Table is the commands of the CLI.
 func Table() command.Table {
-	return slices.Concat(command.Commands(), agentCommands(), command.Table{mcpserver.Command(), skill.Command(), daemon.Sessions(), demo.Command()})
+	return slices.Concat(command.Commands(), agentcmd.Commands(), command.Table{mcpserver.Command(), skill.Command(), daemon.Sessions(), demo.Command()})
 }
 
 // Main runs the program and returns its exit code.

@@ -100,8 +100,8 @@ func (c *Call) Writable(name string) (string, error) {
 	return path, nil
 }
 
-// address takes the path of an existing file as well as a URL.
-func (c *Call) address(text string) (string, error) {
+// Address returns the URL that `open` would load for a text: a URL, or the path of an existing file.
+func (c *Call) Address(text string) (string, error) {
 	path, err := c.Readable(text)
 	if info, missing := os.Stat(path); err != nil || missing != nil || !info.Mode().IsRegular() {
 		address, err := pagelens.NormalizeURL(text)

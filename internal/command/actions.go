@@ -38,7 +38,7 @@ type openArgs struct {
 }
 
 func (a *openArgs) Check(c *Call) (err error) {
-	a.URL, err = c.address(a.URL)
+	a.URL, err = c.Address(a.URL)
 	return err
 }
 

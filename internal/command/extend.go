@@ -11,9 +11,6 @@ import (
 // Extend adds to its deadline.
 func (c *Call) Extend(by time.Duration) { c.extension += by }
 
-// Address returns the URL that `open` would load for a text.
-func (c *Call) Address(text string) (string, error) { return c.address(text) }
-
 // Variable returns one of the caller's environment variables. One that a check has asked for goes on to the daemon.
 func (c *Call) Variable(name string) string {
 	if c.Getenv != nil {

@@ -45,7 +45,7 @@ func (a *tabArgs) Check(c *Call) (err error) {
 	number := a.What
 	switch a.What = strings.ToLower(a.What); {
 	case a.What == "new" && a.Which != "":
-		a.Which, err = c.address(a.Which)
+		a.Which, err = c.Address(a.Which)
 		return err
 	case a.What == "close" && a.Which == "":
 		return nil
