@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -180,25 +181,42 @@ func (p *process) awaitRevival() {
 	}()
 }
 
-func (t *Tab) walk(ctx context.Context, w *world, options CaptureOptions) (string, error) {
-	listeners := w.askListeners()
-	if w.process.root == w.frame && !options.SameRoots {
-		defer w.process.discardSearch()
-		if err := t.findClosedRoots(ctx, w); err != nil {
-			return "", err
+// walk captures one document. The debugger's answers come behind the walk's, while that is still on its way here.
+func (t *Tab) walk(ctx context.Context, w *world, options CaptureOptions) (facts string, err error) {
+	defer func() {
+		if thrown, ok := errors.AsType[*ScriptError](err); ok && thrown.Class == "RangeError" {
+			err = ErrTooDeep
 		}
-	}
-	if err := w.applyListeners(ctx, listeners); err != nil {
-		return "", err
-	}
+	}()
 	if q := options.Query; q != nil && q.ID != 0 && q.Document != w.document {
 		options.Query = nil
 	}
-	facts, err := send[string](w, "capture", options).wait(ctx)
-	if thrown, ok := errors.AsType[*ScriptError](err); ok && thrown.Class == "RangeError" {
-		err = ErrTooDeep
+	walking := send[struct {
+		Elements int64  `json:"elements"`
+		Facts    string `json:"facts"`
+	}](w, "captureAhead", options, MaxElements)
+	listeners := w.askListeners()
+	var search *nodeSearch
+	if w.process.root == w.frame && !options.SameRoots {
+		search = w.process.searchNodes()
 	}
-	return facts, err
+	ahead, err := walking.wait(ctx)
+	if err != nil {
+		return "", err
+	}
+	if ahead.Elements > MaxElements {
+		return "", ErrTooManyElements
+	}
+	newListeners, err := w.applyListeners(ctx, listeners)
+	newRoots := false
+	if err == nil && search != nil {
+		newRoots, err = t.findClosedRoots(ctx, w, search, ahead.Elements)
+	}
+	if err != nil || ahead.Facts != "" && !newListeners && !newRoots {
+		return ahead.Facts, err
+	}
+	facts, err = send[string](w, "captureAgain", options).wait(ctx)
+	return cmp.Or(facts, ahead.Facts), err
 }
 
 // ownerOf returns the id of the element that shows a frame.

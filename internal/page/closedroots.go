@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"sync"
+	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
@@ -16,54 +17,61 @@ import (
 // is slow. But the debugger's search counts the nodes in closed roots too, so a new one shows as a gap between
 // its count and the script's.
 
-// census is the gaps at the last look.
+// census is the gaps at the last look, by three counts of which each is dearer than the one before: of the elements
+// of the top document, of those of all documents, and of all that the search can find.
 type census struct {
-	document     int32
-	quick, exact int64
-	search       string
+	document        int32
+	top, all, exact int64
 }
 
-// discardSearch frees the results of the last search. It is sent after the walk, so as not to hold that up.
-func (p *process) discardSearch() {
-	cdp.Send(p.session, dom.DiscardSearchResults, dom.DiscardSearchResultsParams{SearchID: p.census.search})
+type nodeSearch = cdp.Reply[dom.PerformSearchResult]
+
+// searchNodes has the debugger count the nodes in a process.
+func (p *process) searchNodes() *nodeSearch {
+	return new(cdp.SendThen(p.session, dom.PerformSearch, dom.PerformSearchParams{Query: "<"}, func(found dom.PerformSearchResult) {
+		// Freeing the results can wait until the caller has its reply.
+		time.AfterFunc(50*time.Millisecond, func() {
+			cdp.Send(p.session, dom.DiscardSearchResults, dom.DiscardSearchResultsParams{SearchID: found.SearchID})
+		})
+	}))
 }
 
-// findClosedRoots hands the closed shadow roots in a process to the page scripts.
-func (t *Tab) findClosedRoots(ctx context.Context, root *world) error {
-	proc := root.process
-	worlds := t.worldsOf(ctx, t.framesWhere(func(f *frame) bool { return f.process == proc }))
-	search := cdp.Send(proc.session, dom.PerformSearch, dom.PerformSearchParams{Query: "<"})
-	elements := sumOver(ctx, worlds, "countElements")
-	if elements > MaxElements {
-		return ErrTooManyElements
-	}
-	found, err := search.Wait(ctx)
+// findClosedRoots hands the closed shadow roots in a process to the page scripts, and reports whether any is new.
+func (t *Tab) findClosedRoots(ctx context.Context, root *world, search *nodeSearch, own int64) (found bool, err error) {
+	searched, err := search.Wait(ctx)
 	if err != nil {
-		return asGone(err)
+		return false, asGone(err)
 	}
-	proc.census.search = found.SearchID
-
-	last := &proc.census
+	nodes, last := searched.ResultCount, &root.process.census
 	if last.document != root.document {
-		last.document, last.quick, last.exact = root.document, 0, 0
+		*last = census{document: root.document}
 	}
-	if found.ResultCount-elements == last.quick {
-		return nil
+	if nodes-own == last.top {
+		return false, nil
 	}
-	gap := found.ResultCount - sumOver(ctx, worlds, "countSearchable")
-	for more := gap != last.exact; more && gap > 0; {
-		more = false
-		for _, w := range worlds {
-			adopted, err := w.adoptClosedRoots(ctx)
-			if err != nil && w == root {
-				return err
+	worlds := t.worldsOf(ctx, t.framesWhere(func(f *frame) bool { return f.process == root.process }))
+	all := sumOver(ctx, worlds, "countElements")
+	if all > MaxElements {
+		return false, ErrTooManyElements
+	}
+	if nodes-all != last.all {
+		gap := nodes - sumOver(ctx, worlds, "countSearchable")
+		for more := gap != last.exact; more && gap > 0; {
+			more = false
+			for _, w := range worlds {
+				adopted, err := w.adoptClosedRoots(ctx)
+				if err != nil && w == root {
+					return false, err
+				}
+				more = more || adopted
 			}
-			more = more || adopted
+			found, gap = found || more, nodes-sumOver(ctx, worlds, "countSearchable")
 		}
-		gap = found.ResultCount - sumOver(ctx, worlds, "countSearchable")
+		// Counting has met more roots, whose elements count from now on.
+		own, all, last.exact = sumOver(ctx, []*world{root}, "countElements"), sumOver(ctx, worlds, "countElements"), gap
 	}
-	last.exact, last.quick = gap, found.ResultCount-sumOver(ctx, worlds, "countElements")
-	return nil
+	last.top, last.all = nodes-own, nodes-all
+	return found, context.Cause(ctx)
 }
 
 // worldsOf returns the worlds of those frames that are still there.

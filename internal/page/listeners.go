@@ -25,10 +25,10 @@ func (w *world) askListeners() cdp.Reply[listenerList] {
 }
 
 // applyListeners tells the page script which elements listen for clicks or for the wheel, if that has changed.
-func (w *world) applyListeners(ctx context.Context, asked cdp.Reply[listenerList]) error {
+func (w *world) applyListeners(ctx context.Context, asked cdp.Reply[listenerList]) (changed bool, err error) {
 	list, err := asked.Wait(ctx)
 	if err != nil {
-		return asGone(err)
+		return false, asGone(err)
 	}
 	var nodes [2][]protocol.BackendNodeID
 	var unknown []protocol.BackendNodeID
@@ -52,7 +52,7 @@ func (w *world) applyListeners(ctx context.Context, asked cdp.Reply[listenerList
 	for batch := range slices.Chunk(unknown, 2000) { // each is an argument of one call
 		adopted, passed, err := handOver[[]int32](ctx, w, "adopt", batch)
 		if err != nil {
-			return err
+			return false, err
 		}
 		for index, node := range passed {
 			ids[node] = adopted[index]
@@ -68,9 +68,9 @@ func (w *world) applyListeners(ctx context.Context, asked cdp.Reply[listenerList
 			}
 		}
 	}
-	if !slices.Equal(listeners[0], w.listeners[0]) || !slices.Equal(listeners[1], w.listeners[1]) {
+	if changed = !slices.Equal(listeners[0], w.listeners[0]) || !slices.Equal(listeners[1], w.listeners[1]); changed {
 		w.listeners = listeners
 		w.queue("setListeners", listeners[0], listeners[1])
 	}
-	return nil
+	return changed, nil
 }

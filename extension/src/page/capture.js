@@ -1,6 +1,7 @@
 // The CLI's walk, with what an extension has in place of the debugger.
 
 import { adoptClosedRoots, isPossibleHost, setListeners } from '../../../internal/page/js/census.js'
+import { removedControls } from '../../../internal/page/js/describe.js'
 import { idOf, knownRoots, shadowOf } from '../../../internal/page/js/dom.js'
 import { stopObserving } from '../../../internal/page/js/mutations.js'
 import { Walk } from '../../../internal/page/js/walk.js'
@@ -16,13 +17,13 @@ export function* walk(options) {
   const query = options.picked && pickedElement ? { id: idOf(pickedElement) } : undefined
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const current = new Walk({ ...options, query })
-    if (yield* complete(current)) return current.finish()
+    if (yield* inSteps(current)) return current.complete(removedControls())
   }
   throw new Error('the page kept changing while it was read; try again when it is still')
 }
 
 /** Tells whether the walk kept its place. The page runs at each pause, and may move what was to come next. @param {Walk} current */
-function* complete(current) {
+function* inSteps(current) {
   const place = () => [scrollX, scrollY, ...current.visits.flatMap(({ element, next }) => [element.isConnected, next?.parentNode])]
   for (let more = true; more; ) {
     more = current.advance(200)

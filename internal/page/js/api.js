@@ -2,6 +2,7 @@
 
 import { beginWatch, endWatch, nextFrame, pulse } from './activity.js'
 import { aim, aimThrough, reveal, revealAlone, scrollBack, scrollPane } from './aim.js'
+import { captureAgain, captureAhead } from './capture.js'
 import { adopt, adoptClosedRoots, countElements, countSearchable, possibleHosts, setListeners } from './census.js'
 import { elementOf } from './dom.js'
 import { chooseOptions, describeField, focusField, listOptions, pickValue } from './fields.js'
@@ -11,7 +12,6 @@ import { adoptTickers, watchEffects } from './mutations.js'
 import { selectorsOf } from './selector.js'
 import { inspect, inspectCover, looksOf } from './styles.js'
 import { isUnchanged } from './unchanged.js'
-import { capture } from './walk.js'
 
 export const api = {
   /**
@@ -24,7 +24,7 @@ export const api = {
   },
   ready() {},
   elementOf,
-  adopt, adoptClosedRoots, countElements, countSearchable, possibleHosts, setListeners, capture, isUnchanged,
+  adopt, adoptClosedRoots, countElements, countSearchable, possibleHosts, setListeners, captureAhead, captureAgain, isUnchanged,
   aim, aimThrough, reveal, revealAlone, scrollBack, scrollPane, guardClick, guardText, endGuard,
   describeField, focusField, pickValue, listOptions, chooseOptions,
   beginWatch, pulse, nextFrame, endWatch, watchEffects, adoptTickers,

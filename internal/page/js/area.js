@@ -107,8 +107,13 @@ export function contentBox(node) {
   return range.getBoundingClientRect()
 }
 
-/** The box around a link that wraps would take in the text beside it. @param {Element} element @param {DOMRect} box */
+/** Each reading of a DOMRect is a call into the browser, and of this copy none. @param {Rect} box @returns {Rect} */
+export function plain({ left, top, right, bottom }) {
+  return { left, top, right, bottom }
+}
+
+/** The box around a link that wraps would take in the text beside it. @param {Element} element @param {Rect} box */
 export function widestLine(element, box) {
-  const lines = box.height > 28 && !element.firstElementChild?.matches('img,div') ? [...element.getClientRects()] : []
+  const lines = box.bottom - box.top > 28 && !element.firstElementChild?.matches('img,div') ? [...element.getClientRects()] : []
   return lines.length > 1 ? lines.reduce((widest, line) => (line.width > widest.width ? line : widest)) : box
 }

@@ -1,10 +1,11 @@
 // What only the debugger can see: listeners and closed shadow roots. It finds them and hands them in here.
 
 import { allRoots, closedRoots, elementOf, idOf, knownRoots, shadowOf, tagOf } from './dom.js'
+import { CONTROL_ROLES, roleOf } from './roles.js'
 
-/** @type {Set<Element | undefined>} */
+/** @type {Set<Element>} */
 export const clickListeners = new Set()
-/** @type {Set<Element | undefined>} */
+/** @type {Set<Element>} */
 export const wheelListeners = new Set()
 
 /** Gives ids to nodes from the debugger; 0 to those that are not elements here. @param {Node[]} nodes */
@@ -12,12 +13,29 @@ export function adopt(...nodes) {
   return nodes.map(node => (node.nodeType === 1 && node.ownerDocument === document ? idOf(/** @type {Element} */ (node)) : 0))
 }
 
+/** Whether something has been handed in that may change a capture. */
+let news = false
+
+export function takeNews() {
+  const had = news
+  news = false
+  return had
+}
+
 /** @param {number[]} click @param {number[]} wheel */
 export function setListeners(click, wheel) {
-  clickListeners.clear()
-  wheelListeners.clear()
-  for (const id of click) clickListeners.add(elementOf(id))
-  for (const id of wheel) wheelListeners.add(elementOf(id))
+  // A control is one with or without a listener.
+  if (replace(clickListeners, click).some(element => !CONTROL_ROLES.has(roleOf(element)))) news = true
+  if (replace(wheelListeners, wheel).length) news = true
+}
+
+/** Returns the elements in the document that have come or gone. @param {Set<Element>} listeners @param {number[]} ids */
+function replace(listeners, ids) {
+  const now = new Set(ids.flatMap(id => elementOf(id) ?? []))
+  const changed = [...now.symmetricDifference(listeners)].filter(element => element.isConnected)
+  listeners.clear()
+  for (const element of now) listeners.add(element)
+  return changed
 }
 
 /** A quick count of the elements in the roots met so far. */
@@ -55,4 +73,5 @@ export function possibleHosts() {
 export function adoptClosedRoots(...roots) {
   for (const host of closedRoots.keys()) if (!host.isConnected) closedRoots.delete(host)
   for (const root of roots) closedRoots.set(root.host, root)
+  news = true
 }

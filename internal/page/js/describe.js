@@ -7,6 +7,8 @@ import { hintOf } from './hint.js'
 import { accessibleName, generatedText } from './name.js'
 import { LABELLED_ROLES, NAMED_BY_CONTENT } from './roles.js'
 
+/** @typedef {{element: Element, tag: string, role: string, annotated: boolean}} Subject */
+
 /** Characters that are pictures in an icon font, or have no width. */
 export const ICON_GLYPHS = /[\ue000-\uf8ff\u200b\u00ad\ufeff]/g
 
@@ -28,17 +30,16 @@ export class Describer {
   shapes = new Map()
   focused = focusedElement()
 
-  /** @param {Set<Element>} annotated the elements that have ARIA attributes @param {boolean} urls */
-  constructor(annotated, urls) {
-    this.annotated = annotated
+  /** @param {boolean} urls */
+  constructor(urls) {
     this.urls = urls
   }
 
-  /** @param {Element} element @param {string} tag @param {string} role @param {string} plainName @param {string} inherited its states */
-  control(element, tag, role, plainName, inherited) {
+  /** @param {Subject} subject @param {string} plainName @param {string} inherited its states */
+  control({ element, tag, role, annotated }, plainName, inherited) {
     knownControls.add(element)
     let states = inherited + (element === this.focused ? ' focused' : '')
-    if (role !== 'link' || this.annotated.has(element)) states = statesOf(element, tag) + states
+    if (role !== 'link' || annotated) states = statesOf(element, tag) + states
     let fields = states && FIELD.states + states
     if (tag === 'a' || tag === 'area') fields += this.link(element)
     else if (element instanceof HTMLButtonElement && element.form && element.type === 'submit') fields += `${FIELD.type}submit`
@@ -57,11 +58,10 @@ export class Describer {
     return FIELD.destination + numberIn(this.destinations, href) + (this.urls ? FIELD.href + collapse(URL.parse(href, link.baseURI)?.href ?? href) : '')
   }
 
-  /** @param {Element} element @param {string} tag @param {string} role @param {boolean} acts it may be clickable @param {number} children */
-  other(element, tag, role, acts, children) {
-    if (element instanceof HTMLLabelElement && element.control) return FIELD.labelOf + idOf(element.control)
+  /** @param {Subject} subject @param {boolean} acts it may be clickable @param {number} children */
+  other({ element, tag, role, annotated }, acts, children) {
+    if (tag === 'label' && element instanceof HTMLLabelElement && element.control) return FIELD.labelOf + idOf(element.control)
     let fields = structureField(element, tag, role)
-    const annotated = this.annotated.has(element)
     const states = annotated ? statesOf(element, tag) + (element.ariaDisabled === 'true' ? ' disabled' : '') : ''
     if (states) fields += FIELD.states + states
     if (!LABELLED_ROLES.has(role) && !acts && !(annotated && !role)) return fields
@@ -70,9 +70,9 @@ export class Describer {
     return acts && children < 3 ? fields + FIELD.hint + hintOf(element, false) : fields
   }
 
-  /** @param {Element} element */
-  shape(element) {
-    const first = element.getAttribute('class')?.trimStart().split(' ', 1)[0].replace(/\d+$/, '')
+  /** @param {string} classes */
+  shape(classes) {
+    const first = classes.trimStart().split(' ', 1)[0].replace(/\d+$/, '')
     return first ? FIELD.shape + numberIn(this.shapes, first) : ''
   }
 }
@@ -101,15 +101,15 @@ function structureField(element, tag, role) {
 
 /**
  * The text of a link or button that holds nothing else, as most do, with a space at an end that has any.
- * @param {Element} element @param {CSSStyleDeclaration} style @param {DOMRect} box
+ * @param {Element} element @param {CSSStyleDeclaration} style @param {import('./area.js').Rect} box
  */
 export function soleText(element, style, box) {
   const only = element.firstChild
   if (!only || only.nodeType !== 3 || only.nextSibling) return ''
   // Asking for generated text is slow, and there is no room for any if the element is no wider than its own.
-  const spare = box.height < 50 ? box.width - contentBox(only).width : Infinity
+  const spare = box.bottom - box.top < 50 ? box.right - box.left - contentBox(only).width : Infinity
   const filled = spare < 1 || spare - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight) < 3
-  if (!filled && (generatedText(element, '::before') || generatedText(element, '::after'))) return ''
+  if (!filled && (generatedText(element, 'before') || generatedText(element, 'after'))) return ''
   const text = /** @type {Text} */ (only).data.replace(ICON_GLYPHS, '').replace(/\s+/g, ' ')
   return text === ' ' ? '' : text
 }

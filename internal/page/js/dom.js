@@ -1,11 +1,20 @@
 // Identity of elements, and the tree as it is rendered: through shadow roots and slots.
 
-/** @type {WeakMap<Element, number>} */
-const ids = new WeakMap()
-/** @type {Map<number, WeakRef<Element>>} */
+/**
+ * What is kept of an element between captures. A style is live, so it never goes stale, and costs more to get than to read.
+ * @typedef {object} Known
+ * @property {number} id
+ * @property {boolean} listed in `elements`
+ * @property {CSSStyleDeclaration | undefined} style
+ * @property {CSSStyleDeclaration | undefined} before
+ * @property {CSSStyleDeclaration | undefined} after
+ */
+/** @type {WeakMap<Element, Known>} */
+const known = new WeakMap()
+/** @type {Map<number, Element>} */
 const elements = new Map()
-const collected = new FinalizationRegistry((/** @type {number} */ id) => elements.delete(id))
 let lastId = 0
+let pruneAt = 2000
 
 /** The text nodes of the latest capture. Text number n has the id -n. @type {Text[]} */
 export const capturedTexts = []
@@ -14,20 +23,44 @@ export const closedRoots = new Map()
 /** Every shadow root met so far. @type {Set<ShadowRoot>} */
 const shadowRoots = new Set()
 
+/** @param {Element} element */
+function knownOf(element) {
+  let own = known.get(element)
+  if (!own) known.set(element, (own = { id: 0, listed: false, style: undefined, before: undefined, after: undefined }))
+  return own
+}
+
 /** The number of an element, for the life of the document. @param {Element} element */
 export function idOf(element) {
-  let id = ids.get(element)
-  if (!id) {
-    ids.set(element, (id = ++lastId))
-    elements.set(id, new WeakRef(element))
-    collected.register(element, id)
+  const own = knownOf(element)
+  if (!own.listed) {
+    if (elements.size > pruneAt) releaseRemoved()
+    own.id ||= ++lastId
+    own.listed = true
+    elements.set(own.id, element)
   }
-  return id
+  return own.id
+}
+
+/** Weak references would do this too, but make a first capture far slower. */
+function releaseRemoved() {
+  for (const [id, element] of elements) if (!element.isConnected) knownOf(element).listed = !elements.delete(id)
+  pruneAt = 2 * elements.size + 2000
+}
+
+/** @param {Element} element */
+export function styleOf(element) {
+  return (knownOf(element).style ??= getComputedStyle(element))
+}
+
+/** @param {Element} element @param {'before' | 'after'} pseudo */
+export function pseudoStyleOf(element, pseudo) {
+  return (knownOf(element)[pseudo] ??= getComputedStyle(element, `::${pseudo}`))
 }
 
 /** The node of an id, while it is in the document. @param {number} id @returns {Element | Text | undefined} */
 export function nodeOf(id) {
-  const node = id < 0 ? capturedTexts[-id - 1] : elements.get(id)?.deref()
+  const node = id < 0 ? capturedTexts[-id - 1] : elements.get(id)
   return node?.isConnected ? node : undefined
 }
 
@@ -75,10 +108,18 @@ export function rootOf(node) {
   return /** @type {Document | ShadowRoot} */ (node.getRootNode())
 }
 
-/** @param {Element} element @returns {Iterable<Node>} */
+/** @param {Element} element @returns {Node[]} */
 export function flatChildren(element) {
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : []
-  return assigned.length ? assigned : (shadowOf(element) ?? element).childNodes
+  const children = tagOf(element) === 'slot' && element instanceof HTMLSlotElement ? element.assignedNodes() : []
+  if (children.length) return children
+  // This is five times as fast as going through childNodes.
+  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) children.push(child)
+  return children
+}
+
+/** Whether an svg is only shapes, as an icon is. @param {Element} svg */
+export function isDrawing(svg) {
+  return !svg.querySelector('text,title,foreignObject,a,[role],[aria-label]')
 }
 
 /** @param {Element | Text} node @returns {Element | null} */

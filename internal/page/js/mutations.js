@@ -25,6 +25,9 @@ let pause = 0
 let forgetAt = 2000
 const observedSince = performance.now()
 let mutations = 0
+const FEW = 8
+/** The elements that have been added, counted up to a little over FEW. At first all are new. */
+let growth = Infinity
 
 /** The mutations during the current action, those of tickers aside. */
 export const effects = {
@@ -70,12 +73,25 @@ export function mutationCount() {
   return mutations
 }
 
+/** Whether more than a few elements have been added since the last call. */
+export function takeGrowth() {
+  flushMutations()
+  const grown = growth > FEW
+  growth = 0
+  return grown
+}
+
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
   const now = performance.now()
   mutations += records.length
   for (const { target, attributeName, oldValue, addedNodes } of records) {
-    effects.grown ||= effects.watching && [...addedNodes].some(node => node.nodeType === 1)
+    for (let index = 0; index < addedNodes.length && (growth <= FEW || (effects.watching && !effects.grown)); index++) {
+      const added = addedNodes[index]
+      if (!(added instanceof Element)) continue
+      growth += 1 + added.getElementsByTagName('*').length
+      effects.grown ||= effects.watching
+    }
     const element = target instanceof Element ? target : target instanceof ShadowRoot ? target.host : target.parentElement
     if (!element || attributeName === 'data-pagelens-ref') continue
     const rhythm = noteBeat(element, now, !attributeName)

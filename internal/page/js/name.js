@@ -1,6 +1,6 @@
 // The accessible name of an element, after https://www.w3.org/TR/accname-1.2/.
 
-import { collapse, flatChildren, referenced, tagOf } from './dom.js'
+import { collapse, flatChildren, isDrawing, pseudoStyleOf, referenced, styleOf, tagOf } from './dom.js'
 import { labelsOf } from './labels.js'
 import { NAMED_BY_CONTENT, roleOf } from './roles.js'
 import { isSecret } from './secrets.js'
@@ -22,7 +22,7 @@ export function accessibleName(element, role) {
   const traversal = { seen: new Set([element]) }
   return collapse(
     givenName(element, traversal) ||
-      (NAMED_BY_CONTENT.has(role) && nameFromContent(element, getComputedStyle(element), traversal, role === 'treeitem').trim()) ||
+      (NAMED_BY_CONTENT.has(role) && nameFromContent(element, styleOf(element), traversal, role === 'treeitem').trim()) ||
       element.getAttribute('title') ||
       '',
   )
@@ -60,7 +60,7 @@ function givenName(element, traversal) {
 
 /** @param {Element} label @param {Traversal} traversal @returns {string} */
 function nameOfReferenced(label, traversal) {
-  const hidden = label.ariaHidden === 'true' || (!label.checkVisibility({ visibilityProperty: true }) && getComputedStyle(label).display !== 'contents')
+  const hidden = label.ariaHidden === 'true' || (!label.checkVisibility({ visibilityProperty: true }) && styleOf(label).display !== 'contents')
   return nameOfPart(label, { ...traversal, withHidden: hidden })
 }
 
@@ -70,14 +70,14 @@ function nameOfPart(element, traversal) {
   if (traversal.seen.has(element) || NEVER_TEXT.test(tag)) return ''
   traversal.seen.add(element)
   if (tag === 'br') return ' '
-  const style = getComputedStyle(element)
+  const style = styleOf(element)
   const display = style.display
   if (!traversal.withHidden && (display === 'none' || element.ariaHidden === 'true')) return ''
   const shown = traversal.withHidden || style.visibility === 'visible'
   const given = shown ? (embeddedValue(element, tag) ?? givenName(element, traversal)) : ''
   if (given) return ` ${given} `
   if (tag === 'select' || tag === 'textarea') return ' '
-  const content = nameFromContent(element, style, traversal)
+  const content = tag === 'svg' && isDrawing(element) ? '' : nameFromContent(element, style, traversal)
   const name = (shown && !content.trim() && element.getAttribute('title')) || content
   return display === 'inline' || display === 'contents' ? name : ` ${name} `
 }
@@ -113,12 +113,12 @@ function nameFromContent(element, style, traversal, ownOnly) {
     if (child instanceof Text) name += shown ? child.data : ''
     else if (child instanceof Element && !(ownOnly && child.matches('ul,[role=group]'))) name += nameOfPart(child, traversal)
   }
-  return shown && element instanceof HTMLElement ? generatedText(element, '::before') + name + generatedText(element, '::after') : name
+  return shown && element instanceof HTMLElement ? generatedText(element, 'before') + name + generatedText(element, 'after') : name
 }
 
-/** The words that CSS puts before or after an element. Glyphs of icon fonts are none. @param {Element} element @param {string} pseudo */
+/** The words that CSS puts before or after an element. Glyphs of icon fonts are none. @param {Element} element @param {'before' | 'after'} pseudo */
 export function generatedText(element, pseudo) {
-  const style = getComputedStyle(element, pseudo)
+  const style = pseudoStyleOf(element, pseudo)
   const content = style.content
   if (content === 'none' || content === '""' || style.display === 'none' || style.visibility !== 'visible') return ''
   let text = ''

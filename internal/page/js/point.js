@@ -23,7 +23,7 @@ export function boxesOf(node) {
   }
   if (node instanceof Element) {
     const boxes = [...(standIn(node) ?? drawnBy(node) ?? node).getClientRects()].filter(box => box.width > 0 && box.height > 0)
-    return boxes.length ? boxes : [...flatChildren(node)].flatMap(boxesOf)
+    return boxes.length ? boxes : flatChildren(node).flatMap(boxesOf)
   }
   const text = document.createRange()
   text.selectNodeContents(node)

@@ -34,16 +34,22 @@ const INPUT_ROLES = {
   checkbox: 'checkbox', radio: 'radio', range: 'slider', number: 'spinbutton', search: 'searchbox',
 }
 
-/** Elements that may have a role that their tag does not tell, or that change what is inside them. */
-export const ANNOTATED =
-  '[role],[aria-label],[aria-labelledby],[aria-live],[aria-hidden],[aria-disabled],[aria-expanded],[aria-current],[aria-pressed],' +
-  '[aria-selected],[aria-haspopup],[contenteditable],[draggable=true],[inert],.cm-gutters,.CodeMirror,.monaco-editor,.ace_editor'
+const ANNOTATIONS = words(
+  'role aria-label aria-labelledby aria-live aria-hidden aria-disabled aria-expanded aria-current aria-pressed aria-selected ' +
+    'aria-haspopup contenteditable draggable inert',
+)
+
+/** Whether an element may have a role that its tag does not tell, or changes what is inside it. @param {Element} element @param {string} classes */
+export function isAnnotated(element, classes) {
+  for (const name of element.getAttributeNames()) if (ANNOTATIONS.has(name)) return true
+  return /(?:^|\s)(?:cm-gutters|CodeMirror|monaco-editor|ace_editor)(?!\S)/.test(classes)
+}
 
 /** Code editors that draw their text beside a hidden field, and the lines of that text. */
 export const CODE_EDITOR = '.CodeMirror,.monaco-editor,.ace_editor'
 export const CODE_LINE = '.CodeMirror-line,.view-line,.ace_line'
 
-/** The role of an element that is not ANNOTATED. @param {Element} element @param {string} tag */
+/** The role of an element that is not annotated. @param {Element} element @param {string} tag */
 export function impliedRole(element, tag) {
   if (tag === 'a' || tag === 'area') return element.hasAttribute('href') || element.hasAttribute('xlink:href') ? 'link' : ''
   if (tag === 'input') return INPUT_ROLES[/** @type {HTMLInputElement} */ (element).type] ?? 'textbox'

@@ -1,16 +1,16 @@
 // The one walk over the rendered page. It gathers facts about all that a person could see; Go decides what to show.
 
-import { areaBox, clippedTo, contentBox, documentReach, inside, intersection, isClippedAway, NOWHERE, overlaps, scrollRange, viewport, widestLine } from './area.js'
+import { areaBox, clippedTo, contentBox, documentReach, inside, intersection, isClippedAway, NOWHERE, overlaps, plain, scrollRange, viewport, widestLine } from './area.js'
 import { clickListeners, wheelListeners } from './census.js'
 import { coveredControls, modalLayers } from './cover.js'
-import { Describer, frameField, ICON_GLYPHS, removedControls, soleText } from './describe.js'
-import { capturedTexts, flatChildren, idOf, lineage, rootOf, shadowOf, tagOf } from './dom.js'
+import { Describer, frameField, ICON_GLYPHS, soleText } from './describe.js'
+import { capturedTexts, flatChildren, idOf, isDrawing, lineage, rootOf, shadowOf, styleOf, tagOf } from './dom.js'
 import { escaped, FIELD, FLAG } from './facts.js'
 import { titleAndAddress } from './get.js'
 import { drawnBy, forgetLabels, standIn } from './labels.js'
 import { observe, tickingElements } from './mutations.js'
 import { query } from './query.js'
-import { ANNOTATED, CODE_EDITOR, CONTROL_ROLES, impliedRole, isEditor, NAMED_BY_CONTENT, roleOf } from './roles.js'
+import { CODE_EDITOR, CONTROL_ROLES, impliedRole, isAnnotated, isEditor, NAMED_BY_CONTENT, roleOf } from './roles.js'
 import { isMasked } from './secrets.js'
 import { noteCaptured } from './unchanged.js'
 
@@ -32,13 +32,18 @@ import { noteCaptured } from './unchanged.js'
  * @property {Element} element
  * @property {string} tag
  * @property {string} role
+ * @property {boolean} annotated
+ * @property {string} classes
  * @property {CSSStyleDeclaration} style
- * @property {boolean} painted
+ * @property {string} display
+ * @property {boolean | undefined} painted once it has been asked
+ * @property {boolean | undefined} inked likewise
  * @property {boolean} notable it is more than a box around its content
  * @property {number} flags
  * @property {Context} inner the context of its children
  * @property {Area} area where it can be seen itself
- * @property {DOMRect | undefined} box none for a plain inline element, which gets no line
+ * @property {boolean} boxed false for a plain inline element, which gets no line
+ * @property {Rect | undefined} box once it has been asked; that of a mere wrapper never is
  * @property {string} fields
  * @property {string} plainName
  * @property {Node | null | undefined} next the child to visit
@@ -57,15 +62,7 @@ import { noteCaptured } from './unchanged.js'
 const UNRENDERED = new Set(['script', 'style', 'head', 'template', 'noscript', 'option', 'optgroup', 'datalist', 'map', 'defs', 'title', 'wbr'])
 const OPAQUE = new Set(['input', 'select', 'textarea', 'img', 'canvas', 'video', 'audio', 'iframe', 'frame', 'progress', 'meter'])
 const MARKUP = new Set(['code', 'kbd', 'strong', 'b', 'em', 'i', 'del', 's'])
-const ERROR_NOTE = '[class*=error i],[class*=invalid i]'
 const ACTS = FLAG.pointer | FLAG.listens | FLAG.draggable
-
-/** @param {CaptureOptions} options */
-export function capture(options) {
-  const walk = new Walk(options)
-  walk.advance(Infinity)
-  return walk.finish()
-}
 
 export class Walk {
   /** @type {string[]} */
@@ -73,10 +70,6 @@ export class Walk {
   /** The flags for a space or a line break that has been passed, which go to the next node. */
   gap = 0
   lastFlags = 0
-  /** @type {Set<Element>} */
-  annotated = new Set()
-  /** @type {Set<Element>} */
-  errorNotes = new Set()
   /** @type {import('./cover.js').Placed[]} */
   controls = []
   /** @type {import('./cover.js').Placed[]} */
@@ -94,7 +87,7 @@ export class Walk {
     capturedTexts.length = 0
     this.markup = options.markup === true
     this.classes = options.classes === true
-    this.describer = new Describer(this.annotated, options.urls === true)
+    this.describer = new Describer(options.urls === true)
     const [left, top, right, bottom] = options.screen ?? []
     this.screen = options.screen ? intersection({ left, top, right, bottom }, viewport()) : viewport()
     /** @type {Area} */
@@ -107,7 +100,9 @@ export class Walk {
     if (document.documentElement) this.begin(document.documentElement)
   }
 
-  finish() {
+  /** Takes the steps that are left, and returns the capture. @param {number[]} removed the ids of the controls that have left */
+  complete(removed) {
+    this.advance(Infinity)
     const root = document.documentElement
     const covered = coveredControls(this.controls, this.layers)
     const beneath = [...this.controls.filter(({ element }) => covered.includes(element)).slice(0, 8), ...this.prose]
@@ -125,14 +120,14 @@ export class Walk {
       matches: this.matches.elements.map(idOf),
       forward: this.matches.frames,
       ticking: this.ticking.map(idOf),
-      removed: removedControls(),
+      removed,
     })
     return this.lines.join('\n')
   }
 
   /** @param {Element} root */
   begin(root) {
-    this.enterRoot(document)
+    observe(document)
     const page = { reach: documentReach(), screen: this.screen }
     const visit = this.open(root, { flow: page, absolute: page, pointer: false, inControl: false, code: false, states: '' })
     if (visit) this.visits.push(visit)
@@ -151,7 +146,7 @@ export class Walk {
       }
       visit.next = visit.later ? visit.later.pop() : child.nextSibling
       const type = child.nodeType
-      if (type === 3 && visit.painted) visit.children += this.writeText(/** @type {Text} */ (child), visit)
+      if (type === 3) visit.children += this.writeText(/** @type {Text} */ (child), visit)
       /** @type {Visit | undefined} */
       const inner = type === 1 ? this.open(/** @type {Element} */ (child), visit.inner) : undefined
       if (inner) {
@@ -163,57 +158,58 @@ export class Walk {
     return visit !== undefined
   }
 
-  /** One query is far cheaper than asking every element for its attributes. @param {Document | ShadowRoot} root */
-  enterRoot(root) {
-    observe(root)
-    for (const element of root.querySelectorAll(ANNOTATED)) this.annotated.add(element)
-    for (const element of root.querySelectorAll(ERROR_NOTE)) this.errorNotes.add(element)
-  }
-
   /** Begins an element, unless nothing in it can be seen. @param {Element} element @param {Context} context @returns {Visit | undefined} */
   open(element, context) {
     const tag = tagOf(element)
     if (UNRENDERED.has(tag)) return undefined
-    const style = getComputedStyle(element)
+    const style = styleOf(element)
     const display = style.display
     if (display === 'none' || (tag === 'input' && standIn(element))) return undefined
     if (tag === 'br') this.gap |= FLAG.breakBefore
     // A transparent field lies over the drawing of it.
     if (tag === 'br' || (+style.opacity < 0.05 && ((tag !== 'input' && tag !== 'select') || isShadowField(element)))) return undefined
 
-    const annotated = this.annotated.has(element)
+    const classes = element.getAttribute('class') ?? ''
+    const annotated = isAnnotated(element, classes)
     if (annotated && element.matches('.cm-gutters')) return undefined // an editor's line numbers
     const role = annotated ? roleOf(element) : impliedRole(element, tag)
     const boxless = display === 'inline' || display === 'contents'
     const flags = boxless || display.startsWith('inline') || display.startsWith('ruby') ? FLAG.inline : 0
     /** @type {Visit} */
     const visit = {
-      element, tag, role, style, painted: style.visibility === 'visible', notable: false, flags, inner: context, area: context.flow,
-      box: undefined, fields: '', plainName: '', next: null, later: undefined, children: 0,
+      element, tag, role, annotated, classes, style, display, painted: undefined, inked: undefined, notable: false, flags, inner: context,
+      area: context.flow, boxed: false, box: undefined, fields: '', plainName: '', next: null, later: undefined, children: 0,
     }
-    this.noteBehaviour(visit, annotated)
+    this.noteBehaviour(visit)
     visit.notable = role !== '' || visit.flags > FLAG.inline || tag === 'label' || this.wanted.has(element) || (this.markup && MARKUP.has(tag)) ||
-      (annotated && element.hasAttribute('aria-label')) || (this.classes && element.hasAttribute('class'))
-    if (!boxless || visit.notable || tag === 'svg') {
+      (annotated && element.hasAttribute('aria-label')) || (this.classes && classes !== '')
+    visit.boxed = !boxless || visit.notable || tag === 'svg'
+    if (visit.boxed) {
       const drawing = tag === 'input' ? drawnBy(element) : undefined
-      visit.box = display === 'contents' ? contentBox(element) : (drawing ?? element).getBoundingClientRect()
-      if (drawing) visit.flags |= overlaps(visit.box, visit.area.screen) ? FLAG.onScreen : 0
-      else if (!this.place(visit, visit.box, boxless)) return undefined
-      const simple = !annotated && (role === 'link' || tag === 'button') && visit.painted && overlaps(visit.box, visit.area.reach)
-      visit.plainName = simple ? soleText(element, style, visit.box) : ''
+      if (drawing) visit.box = drawing.getBoundingClientRect()
+      else if (!this.place(visit, boxless)) return undefined
+      const simple = !annotated && (role === 'link' || tag === 'button') && isPainted(visit) && overlaps(boxOf(visit), visit.area.reach)
+      visit.plainName = simple ? soleText(element, style, boxOf(visit)) : ''
       if (visit.plainName.startsWith(' ')) this.gap |= FLAG.spaceBefore
     } else if (context.flow !== context.absolute && style.position !== 'static') {
       visit.inner = { ...visit.inner, absolute: context.flow }
     }
     if (!flags) this.gap |= FLAG.breakBefore
     if (visit.plainName) visit.flags |= FLAG.nameIsText
-    else if (!OPAQUE.has(tag) && !(visit.flags & FLAG.editor && element.matches(CODE_EDITOR)) && (boxless || style.contentVisibility !== 'hidden')) this.listChildren(visit)
+    else if (!this.isOpaque(visit)) this.listChildren(visit)
+    if (visit.next && !boxless && style.contentVisibility === 'hidden') visit.next = null
     return visit
   }
 
-  /** Notes what can be done with an element, and what its children inherit of that. @param {Visit} visit @param {boolean} annotated */
-  noteBehaviour(visit, annotated) {
-    const { element, tag, role, inner: context } = visit
+  /** Whether what is in an element adds nothing to it. @param {Visit} visit */
+  isOpaque({ element, tag, flags, inner }) {
+    if (tag === 'svg') return inner.inControl && !this.wanted.size && !this.classes && isDrawing(element)
+    return OPAQUE.has(tag) || ((flags & FLAG.editor) !== 0 && element.matches(CODE_EDITOR))
+  }
+
+  /** Notes what can be done with an element, and what its children inherit of that. @param {Visit} visit */
+  noteBehaviour(visit) {
+    const { element, tag, role, annotated, inner: context } = visit
     const isControl = CONTROL_ROLES.has(role)
     if (isControl) {
       visit.inner = { ...context, pointer: true, inControl: NAMED_BY_CONTENT.has(role) && role !== 'treeitem' }
@@ -226,7 +222,7 @@ export class Walk {
       }
       if (clickListeners.has(element)) visit.flags |= FLAG.listens
       if (visit.flags & ACTS && visit.style.pointerEvents === 'none') visit.flags &= ~ACTS
-      if (this.errorNotes.has(element)) visit.flags |= FLAG.error
+      if (/error|invalid/i.test(visit.classes)) visit.flags |= FLAG.error
     }
     if (tag === 'pre') visit.inner = { ...visit.inner, code: true }
     if (!annotated) return
@@ -240,9 +236,9 @@ export class Walk {
 
   /**
    * Works out where an element and its content can be seen, and tells whether they can at all.
-   * @param {Visit} visit @param {DOMRect} box @param {boolean} boxless
+   * @param {Visit} visit @param {boolean} boxless
    */
-  place(visit, box, boxless) {
+  place(visit, boxless) {
     const { element, tag, style, inner } = visit
     if (!boxless || OPAQUE.has(tag) || inner.flow !== inner.absolute) {
       const position = style.position
@@ -254,11 +250,11 @@ export class Walk {
       }
       if (position !== 'static' && position !== 'relative') {
         visit.flags |= FLAG.positioned
-        if (overlaps(box, visit.area.screen)) this.layers.push({ element, box: intersection(box, visit.area.screen) })
+        if (overlaps(boxOf(visit), visit.area.screen)) this.layers.push({ element, box: intersection(boxOf(visit), visit.area.screen) })
       }
       let flow = visit.area
       if (!boxless && style.overflow !== 'visible' && !OPAQUE.has(tag) && !scrollsTheViewport(element, tag)) {
-        const pane = inside(element, style, box, flow, wheelListeners.has(element))
+        const pane = inside(element, style, boxOf(visit), flow, wheelListeners.has(element))
         flow = pane.area
         if (pane.scrolls) {
           this.panes.push(element)
@@ -268,52 +264,58 @@ export class Walk {
       const absolute = position === 'static' ? inner.absolute : flow
       if (flow !== inner.flow || absolute !== inner.absolute) visit.inner = { ...inner, flow, absolute }
     }
-    if (tag === 'svg') visit.inner = { ...visit.inner, flow: clippedTo(visit.area, box) }
-    if (visit.painted && overlaps(box, visit.area.screen)) visit.flags |= FLAG.onScreen
+    if (tag === 'svg') visit.inner = { ...visit.inner, flow: clippedTo(visit.area, boxOf(visit)) }
     return true
   }
 
   /** @param {Visit} visit */
   listChildren(visit) {
     const { element, tag } = visit
-    if (tag === 'label' && visit.painted && visit.box) visit.children += this.writeHiddenField(visit, visit.box)
+    if (tag === 'label' && isPainted(visit)) visit.children += this.writeHiddenField(visit)
     const shadow = shadowOf(element)
-    if (shadow) this.enterRoot(shadow)
-    if (tag === 'slot') visit.later = [...flatChildren(element)].toReversed()
+    if (shadow) observe(shadow)
+    if (tag === 'slot') visit.later = flatChildren(element).toReversed()
     else if (tag === 'details' && !element.hasAttribute('open')) visit.later = [...element.querySelectorAll(':scope > summary:first-of-type')]
     visit.next = visit.later ? visit.later.pop() : (shadow ?? element).firstChild
   }
 
   /** Ends an element, and returns how many nodes it adds to its parent. @param {Visit} visit */
   close(visit) {
-    const { element, tag, role, flags, box, area, children } = visit
-    if (!box) return children
-    let written = children
-    const isControl = CONTROL_ROLES.has(role)
-    if (this.needsLine(visit, box, isControl)) {
-      let fields = visit.fields
-      if (isControl) fields += this.describer.control(element, tag, role, visit.plainName.trim(), visit.inner.states)
-      else if (visit.notable) fields += this.describer.other(element, tag, role, (flags & ACTS) !== 0, children)
-      if (this.classes || (children > 1 && !isControl)) fields += this.describer.shape(element)
-      if (role === 'iframe') fields += frameField(/** @type {HTMLElement} */ (element), intersection(box, area.screen))
-      if (flags & FLAG.onScreen && (isControl || flags & ACTS || role === 'iframe')) this.controls.push({ element, box: intersection(box, area.screen) })
-      written = this.write(idOf(element), children, flags, isControl && flags & FLAG.inline ? widestLine(element, box) : box, tag + (role && FIELD.role + role) + fields)
-      if (tag === 'img' && element.hasAttribute('usemap')) written += this.writeMap(visit)
-    }
-    if (!(flags & FLAG.inline)) this.gap |= FLAG.breakBefore
+    if (!visit.boxed) return visit.children
+    const isControl = CONTROL_ROLES.has(visit.role)
+    const written = this.needsLine(visit, isControl) ? this.writeElement(visit, isControl) : visit.children
+    if (!(visit.flags & FLAG.inline)) this.gap |= FLAG.breakBefore
     else if (visit.plainName.endsWith(' ')) this.gap |= FLAG.spaceBefore
     return written
   }
 
-  /** @param {Visit} visit @param {DOMRect} box @param {boolean} isControl */
-  needsLine({ tag, role, flags, painted, notable, fields, area, children }, box, isControl) {
+  /** @param {Visit} visit @param {boolean} isControl */
+  needsLine(visit, isControl) {
+    const { tag, role, flags, notable, fields, area, children } = visit
     // A control's box can be empty while its content floats out of it.
-    if (isControl) return painted && (children > 0 || overlaps(box, area.reach))
+    if (isControl) return isPainted(visit) && (children > 0 || overlaps(boxOf(visit), area.reach))
     if (children > 1) return true
     if (children === 1) return tag !== 'div' || notable || fields !== '' || ((flags | this.lastFlags) & FLAG.inline) !== 0 || (flags & FLAG.positioned) !== 0
     // An empty cell may have no size, yet it holds its column's place.
-    if (/^(?:cell|gridcell)$/.test(role)) return isWithin(box, area)
-    return painted && overlaps(box, area.reach) && ((flags & ACTS) !== 0 || /^(?:img|iframe|progressbar|meter|listbox|.*header)$/.test(role))
+    if (role === 'cell' || role === 'gridcell') return isWithin(boxOf(visit), area)
+    const standsAlone = (flags & ACTS) !== 0 || /^(?:img|iframe|progressbar|meter|listbox|.*header)$/.test(role)
+    return standsAlone && isPainted(visit) && overlaps(boxOf(visit), area.reach)
+  }
+
+  /** @param {Visit} visit @param {boolean} isControl */
+  writeElement(visit, isControl) {
+    const { element, tag, role, area, children } = visit
+    const box = boxOf(visit)
+    const flags = visit.flags | (overlaps(box, area.screen) && isPainted(visit) ? FLAG.onScreen : 0)
+    let fields = visit.fields
+    if (isControl) fields += this.describer.control(visit, visit.plainName.trim(), visit.inner.states)
+    else if (visit.notable) fields += this.describer.other(visit, (flags & ACTS) !== 0, children)
+    if (this.classes || (children > 1 && !isControl)) fields += this.describer.shape(visit.classes)
+    if (role === 'iframe') fields += frameField(/** @type {HTMLElement} */ (element), intersection(box, area.screen))
+    if (flags & FLAG.onScreen && (isControl || flags & ACTS || role === 'iframe')) this.controls.push({ element, box: intersection(box, area.screen) })
+    const mayWrap = isControl && visit.display === 'inline'
+    this.write(idOf(element), children, flags, mayWrap ? widestLine(element, box) : box, tag + (role && FIELD.role + role) + fields)
+    return tag === 'img' && element.hasAttribute('usemap') ? 1 + this.writeMap(visit) : 1
   }
 
   /** @param {number} id @param {number} children @param {number} flags @param {Rect} box @param {string} rest */
@@ -329,18 +331,21 @@ export class Walk {
   }
 
   /** @param {Text} node @param {Visit} parent */
-  writeText(node, { element, tag, style, inner: { flow: area, code } }) {
+  writeText(node, parent) {
+    const { element, tag, style, inner: { flow: area, code } } = parent
     let text = node.data
     if (!/\S/.test(text)) {
-      if (code && text && style.whiteSpaceCollapse !== 'collapse' && area.reach.bottom - area.reach.top > 1) {
+      if (!text || (!code && this.gap & FLAG.breakBefore) || !isPainted(parent)) return 0
+      if (code && style.whiteSpaceCollapse !== 'collapse' && area.reach.bottom - area.reach.top > 1) {
         return this.write(-capturedTexts.push(node), 0, FLAG.inline | FLAG.preformatted, NOWHERE, `#${FIELD.name}${escaped(text)}`)
       }
       const breaks = !(this.gap & FLAG.breakBefore) && text.includes('\n') && style.whiteSpaceCollapse !== 'collapse'
-      if (text) this.gap |= breaks ? FLAG.breakBefore : FLAG.spaceBefore
+      this.gap |= breaks ? FLAG.breakBefore : FLAG.spaceBefore
       return 0
     }
-    const box = contentBox(node)
-    if (!overlaps(box, area.reach) || isInkless(element, style)) return 0
+    if (!isPainted(parent)) return 0
+    const box = plain(contentBox(node))
+    if (!overlaps(box, area.reach) || !(parent.inked ??= !isInkless(element, style))) return 0
     let flags = FLAG.inline
     if (overlaps(box, area.screen)) {
       flags |= FLAG.onScreen
@@ -361,14 +366,17 @@ export class Walk {
     return this.write(-capturedTexts.push(node), 0, flags, box, `#${FIELD.name}${text.replace(ICON_GLYPHS, '')}`)
   }
 
-  /** Writes the field that a label stands in for. @param {Visit} label @param {DOMRect} box */
-  writeHiddenField({ element, flags, area, inner }, box) {
+  /** Writes the field that a label stands in for. @param {Visit} label */
+  writeHiddenField(label) {
+    const { element, area, inner } = label
+    const box = boxOf(label)
     const field = /** @type {HTMLLabelElement} */ (element).control
     if (!field || standIn(field) !== element || !overlaps(box, area.reach)) return 0
-    if (flags & FLAG.onScreen) this.controls.push({ element: field, box: intersection(box, area.screen) })
+    const onScreen = overlaps(box, area.screen)
+    if (onScreen) this.controls.push({ element: field, box: intersection(box, area.screen) })
     const role = roleOf(field)
-    const fields = FIELD.role + role + this.describer.control(field, 'input', role, '', inner.states)
-    return this.write(idOf(field), 0, FLAG.inline | (flags & FLAG.onScreen), box, `input${fields}`)
+    const fields = FIELD.role + role + this.describer.control({ element: field, tag: 'input', role, annotated: true }, '', inner.states)
+    return this.write(idOf(field), 0, FLAG.inline | (onScreen ? FLAG.onScreen : 0), box, `input${fields}`)
   }
 
   /** @param {Visit} image */
@@ -378,10 +386,20 @@ export class Walk {
     for (const link of links) {
       const box = areaBox(/** @type {HTMLAreaElement} */ (link), element)
       const flags = FLAG.inline | (overlaps(box, area.screen) ? FLAG.onScreen : 0)
-      this.write(idOf(link), 0, flags, box, `a${FIELD.role}link${this.describer.control(link, 'area', 'link', '', inner.states)}`)
+      this.write(idOf(link), 0, flags, box, `a${FIELD.role}link${this.describer.control({ element: link, tag: 'area', role: 'link', annotated: true }, '', inner.states)}`)
     }
     return links.length
   }
+}
+
+/** @param {Visit} visit */
+function boxOf(visit) {
+  return (visit.box ??= plain(visit.display === 'contents' ? contentBox(visit.element) : visit.element.getBoundingClientRect()))
+}
+
+/** @param {Visit} visit */
+function isPainted(visit) {
+  return (visit.painted ??= visit.style.visibility === 'visible')
 }
 
 /** Whether the corner of a box, however small that is, lies where things can be seen. @param {Rect} box @param {Area} area */
