@@ -63,7 +63,12 @@ type step struct {
 func (p *Page) act(ctx context.Context, a action, options []Option) (*Change, error) {
 	s := &step{action: a, page: p, options: gather(options)}
 	return onPage(ctx, p, func(ctx context.Context) (*Change, error) {
-		return s.finish(ctx, persist(ctx, func() error { return s.attempt(ctx) }))
+		return s.finish(ctx, persist(ctx, func() error {
+			if err := s.attempt(ctx); !errors.Is(err, page.ErrChanged) {
+				return err
+			}
+			return s.attempt(ctx)
+		}))
 	})
 }
 
@@ -122,6 +127,9 @@ func (s *step) resolve(ctx context.Context) (err error) {
 		s.doc = s.before
 		return err
 	}
+	if plain.Reuse && !plain.URLs && s.aimsAtOnce(ctx) && s.page.tab().Presume(s.resolvesIn) {
+		return nil
+	}
 	s.search.capture = plain
 	found, err := s.page.locate(ctx, *s.target, s.search)
 	if err != nil {
@@ -133,6 +141,21 @@ func (s *step) resolve(ctx context.Context) (err error) {
 		s.before, err = s.page.capture(ctx, plain)
 	}
 	return err
+}
+
+// aimsAtOnce reports whether nothing is decided or told between finding the target and aiming at it.
+func (s *step) aimsAtOnce(ctx context.Context) bool {
+	return s.check == nil && !s.unaimed && ctx.Value(witnessKey{}) == nil
+}
+
+// resolvesIn takes the target from a capture, if it is plain which one that is and it can be used.
+func (s *step) resolvesIn(doc *snapshot.Document) bool {
+	n := s.page.plainly(doc, *s.target, s.search)
+	if n == nil || s.usable(doc, n) != nil {
+		return false
+	}
+	s.doc, s.before, s.node = doc, doc, n
+	return true
 }
 
 // named returns the target as the caller is told of it.
@@ -210,7 +233,7 @@ func (s *step) click(ctx context.Context, doc *snapshot.Document, n *snapshot.No
 	if err != nil {
 		return err
 	}
-	outcome, err := s.page.tab().Click(ctx, aim, 1)
+	outcome, err := s.page.tab().Click(ctx, aim, 1, nil)
 	return s.landed(doc, n, outcome, err)
 }
 

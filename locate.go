@@ -238,6 +238,21 @@ func (p *Page) locate(ctx context.Context, t Target, s search) (*located, error)
 	return found, nil
 }
 
+// plainly returns the one element that a ref or a name means, or nil. Unlike locate it asks and tells nothing.
+func (p *Page) plainly(doc *snapshot.Document, t Target, s search) *snapshot.Node {
+	if t.in != nil || t.selector != nil || t.nth != 0 {
+		return nil
+	}
+	if t.ref != nil {
+		if scope, _ := p.refs.Resolve(doc, *t.ref); !scope.IsRun() {
+			return scope.Node
+		}
+	} else if nodes := s.meant(t, &located{doc: doc, nodes: doc.Find(t.seen)}); len(nodes) == 1 {
+		return nodes[0]
+	}
+	return nil
+}
+
 // outerOrInner keeps one of two matches of which one holds the other, such as a menu item and its link.
 func outerOrInner(nodes []*snapshot.Node, outer bool) (kept []*snapshot.Node) {
 	for _, n := range nodes {

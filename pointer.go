@@ -9,7 +9,7 @@ import (
 
 func clicking(verdict string, target Target, clicks int) action {
 	return action{verdict: verdict, target: &target, search: search{suits: isControl}, purpose: page.ToClick, input: func(ctx context.Context, s *step) error {
-		outcome, err := s.page.tab().Click(ctx, s.aim, clicks, s.watch.AskAhead)
+		outcome, err := s.page.tab().Click(ctx, s.aim, clicks, s.watch)
 		return s.landed(s.doc, s.node, outcome, err)
 	}}
 }

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +31,10 @@ type CaptureOptions struct {
 	Reuse bool `json:"-"`
 }
 
+func (o CaptureOptions) isPlain() bool {
+	return !o.URLs && !o.Markup && !o.Classes && o.Query == nil && !o.Unmasked
+}
+
 // Query picks elements by a selector or by their text, or one by its key.
 type Query struct {
 	CSS      string `json:"css,omitzero"`
@@ -55,7 +58,7 @@ const frameDeadline = 2 * time.Second
 
 // Capture returns the page as it is now.
 func (t *Tab) Capture(ctx context.Context, options CaptureOptions) (*snapshot.Document, error) {
-	plain := !options.URLs && !options.Markup && !options.Classes && options.Query == nil && !options.Unmasked
+	plain := options.isPlain()
 	if options.Reuse && plain && t.last != nil && t.isUnchanged(ctx) {
 		return t.last, nil
 	}
@@ -90,6 +93,23 @@ func (t *Tab) Capture(ctx context.Context, options CaptureOptions) (*snapshot.Do
 	}
 }
 
+// ErrChanged says that the page is not as [Tab.Presume] took it to be.
+var ErrChanged = errors.New("the page has changed")
+
+// Presume takes the last capture for the page as it is now, if accepts does, and so saves the round trip of asking.
+// If that is wrong, the next call into the page does nothing and fails with ErrChanged.
+func (t *Tab) Presume(accepts func(*snapshot.Document) bool) bool {
+	if t.last == nil || t.last.HasFrames() {
+		return false
+	}
+	w, err := t.worldAt(t.last.Root.Key.Document)
+	if err != nil || !accepts(t.last) {
+		return false
+	}
+	w.queue("demandUnchanged")
+	return true
+}
+
 func (t *Tab) isUnchanged(ctx context.Context) bool {
 	documents, whole := t.last.Documents()
 	var asked []pending[bool]
@@ -110,6 +130,9 @@ func (t *Tab) isUnchanged(ctx context.Context) bool {
 
 func (t *Tab) captureFrame(ctx context.Context, w *world, options CaptureOptions) (*snapshot.Facts, error) {
 	text, err := t.walk(ctx, w, options)
+	if thrown, ok := errors.AsType[*ScriptError](err); ok && thrown.Class == "RangeError" {
+		err = ErrTooDeep
+	}
 	if errors.Is(err, ErrDocumentGone) {
 		t.browser.mu.Lock()
 		if w.frame.world == w {
@@ -181,42 +204,70 @@ func (p *process) awaitRevival() {
 	}()
 }
 
-// walk captures one document. The debugger's answers come behind the walk's, while that is still on its way here.
-func (t *Tab) walk(ctx context.Context, w *world, options CaptureOptions) (facts string, err error) {
-	defer func() {
-		if thrown, ok := errors.AsType[*ScriptError](err); ok && thrown.Class == "RangeError" {
-			err = ErrTooDeep
-		}
-	}()
+// captureRequest is what capture.js is asked.
+type captureRequest struct {
+	CaptureOptions
+	Limit int `json:"limit"`
+	Taken int `json:"taken"`
+}
+
+func (w *world) request(options CaptureOptions) captureRequest {
 	if q := options.Query; q != nil && q.ID != 0 && q.Document != w.document {
 		options.Query = nil
 	}
-	walking := send[struct {
-		Elements int64  `json:"elements"`
-		Facts    string `json:"facts"`
-	}](w, "captureAhead", options, MaxElements)
-	listeners := w.askListeners()
+	return captureRequest{options, MaxElements, w.taken}
+}
+
+// walked is its answer, which may have no facts.
+type walked struct {
+	Elements int64  `json:"elements"`
+	Facts    string `json:"facts"`
+	Serial   int    `json:"serial"`
+}
+
+// earlyCapture has come with the latest pulse.
+type earlyCapture struct {
+	walked
+	listeners cdp.Reply[listenerList]
+}
+
+// walk captures one document. The debugger's answers come behind the walk's, while that is still on its way here.
+func (t *Tab) walk(ctx context.Context, w *world, options CaptureOptions) (facts string, err error) {
+	request, early := w.request(options), w.early
+	var walking pending[walked]
+	if w.early = nil; early == nil || !options.isPlain() {
+		walking = send[walked](w, "captureAhead", request)
+		early = &earlyCapture{listeners: w.askListeners()}
+	}
 	var search *nodeSearch
 	if w.process.root == w.frame && !options.SameRoots {
 		search = w.process.searchNodes()
 	}
-	ahead, err := walking.wait(ctx)
-	if err != nil {
-		return "", err
+	ahead := early.walked
+	if ahead.Facts == "" {
+		if ahead, err = walking.wait(ctx); err != nil {
+			return "", err
+		}
 	}
 	if ahead.Elements > MaxElements {
 		return "", ErrTooManyElements
 	}
-	newListeners, err := w.applyListeners(ctx, listeners)
-	newRoots := false
+	news, err := w.applyListeners(ctx, early.listeners)
 	if err == nil && search != nil {
-		newRoots, err = t.findClosedRoots(ctx, w, search, ahead.Elements)
+		var found bool
+		found, err = t.findClosedRoots(ctx, w, search, ahead.Elements)
+		news = news || found
 	}
-	if err != nil || ahead.Facts != "" && !newListeners && !newRoots {
-		return ahead.Facts, err
+	if err == nil && (news || ahead.Facts == "") {
+		var again walked
+		if again, err = send[walked](w, "captureAgain", request).wait(ctx); again.Facts != "" {
+			ahead = again
+		}
 	}
-	facts, err = send[string](w, "captureAgain", options).wait(ctx)
-	return cmp.Or(facts, ahead.Facts), err
+	if err == nil {
+		w.taken = ahead.Serial
+	}
+	return ahead.Facts, err
 }
 
 // ownerOf returns the id of the element that shows a frame.

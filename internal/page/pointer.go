@@ -156,7 +156,7 @@ const (
 )
 
 // guarded sends input while the documents watch where it lands. With no guard named, one is up already.
-func (t *Tab) guarded(ctx context.Context, worlds []*world, guard string, id int32, sendInput func() error, then ...func()) (Outcome, error) {
+func (t *Tab) guarded(ctx context.Context, worlds []*world, guard string, id int32, sendInput func() error) (Outcome, error) {
 	// Input does not queue behind calls into the page, so the guards must be up first.
 	var armed []pending[any]
 	for _, w := range worlds {
@@ -184,9 +184,6 @@ func (t *Tab) guarded(ctx context.Context, worlds []*world, guard string, id int
 	if err != nil {
 		return Landed, err
 	}
-	for _, next := range then {
-		next()
-	}
 	// Only input that has landed makes the page leave, and then it answers nothing until the next one is there.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -208,8 +205,8 @@ func (t *Tab) guarded(ctx context.Context, worlds []*world, guard string, id int
 	return outcome, nil
 }
 
-// Click clicks once or twice where it was aimed. What must follow at once may send its calls before the guard has answered.
-func (t *Tab) Click(ctx context.Context, aim *Aim, clicks int, then ...func()) (Outcome, error) {
+// Click clicks once or twice where it was aimed. A watch that is given must take its pulse next.
+func (t *Tab) Click(ctx context.Context, aim *Aim, clicks int, watch *Watch) (Outcome, error) {
 	guard := "guardClick"
 	if aim.guarded {
 		guard = ""
@@ -222,8 +219,14 @@ func (t *Tab) Click(ctx context.Context, aim *Aim, clicks int, then ...func()) (
 				t.mouse(mouseEvent{Type: "mousePressed", X: aim.X, Y: aim.Y, Button: "left", Buttons: 1, Clicks: click}),
 				t.mouse(mouseEvent{Type: "mouseReleased", X: aim.X, Y: aim.Y, Button: "left", Clicks: click}))
 		}
-		return awaitInput(ctx, sent...)
-	}, then...)
+		if watch == nil || clicks > 1 {
+			return awaitInput(ctx, sent...)
+		}
+		watch.askAhead()
+		err := awaitInput(ctx, sent...)
+		watch.listeners = watch.worlds[0].askListeners()
+		return err
+	})
 }
 
 // Hover moves the pointer to where it was aimed.

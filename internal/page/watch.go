@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"slices"
 	"time"
@@ -20,6 +21,8 @@ type Watch struct {
 	commits int
 	// asked are the pulses that have been sent ahead.
 	asked map[*world]pending[pagePulse]
+	// listeners are those of the main document after the click, for a capture that comes with its pulse.
+	listeners cdp.Reply[listenerList]
 	// Navigated says that the page has been replaced since the start.
 	Navigated bool
 }
@@ -106,11 +109,11 @@ func (t *Tab) WatchAll() *Watch {
 func (w *Watch) follow(ctx context.Context, in *world) {
 	if in.hooks == "" {
 		// Where this fails, the page's timers are of unknown length.
-		made, _ := invoke[any](in.session, callParams{Function: "() => " + hooksScript(), Object: in.pageDocument}).reply.Wait(ctx)
+		in.signal = rand.Text()
+		made, _ := invoke[any](in.session, callParams{Function: hooksScript(), Object: in.pageDocument, Arguments: []map[string]any{{"value": in.signal}}}).reply.Wait(ctx)
 		in.hooks = made.Result.ObjectID
 	}
-	invoke[any](in.session, invocation(in.hooks, "start"))
-	in.queue("beginWatch")
+	in.queue("beginWatch", in.signal)
 	w.interceptChooser(in, true)
 	w.worlds = append(w.worlds, in)
 }
@@ -126,8 +129,8 @@ func (w *Watch) interceptChooser(in *world, intercept bool) {
 // End leaves the page as it was.
 func (w *Watch) End() {
 	for _, in := range w.worlds {
+		in.early = nil
 		send[any](in, "endWatch")
-		invoke[any](in.session, invocation(in.hooks, "stop"))
 		w.interceptChooser(in, false)
 	}
 	w.worlds = nil
@@ -192,6 +195,7 @@ type pagePulse struct {
 		ID      int32  `json:"id"`
 		Problem string `json:"problem"`
 	} `json:"invalid"`
+	Capture walked `json:"capture"`
 }
 
 type timerPulse struct {
@@ -201,11 +205,15 @@ type timerPulse struct {
 	Fired    bool    `json:"fired"`
 }
 
-// AskAhead saves the first Pulse its round trip. The action's last input must have been delivered.
-func (w *Watch) AskAhead() {
+// askAhead has the first pulse taken as soon as a click that is on its way has been handled.
+func (w *Watch) askAhead() {
 	w.asked = map[*world]pending[pagePulse]{}
 	for _, in := range w.worlds {
-		w.asked[in] = send[pagePulse](in, "pulse")
+		var request *captureRequest
+		if len(w.worlds) == 1 {
+			request = new(in.request(CaptureOptions{}))
+		}
+		w.asked[in] = send[pagePulse](in, "pulseAfterClick", request)
 	}
 }
 
@@ -225,6 +233,9 @@ func (w *Watch) askPage(ctx context.Context) (Pulse, error) {
 		} else if err != nil {
 			return pulse, err
 		}
+		if in.early = nil; own.Capture.Facts != "" {
+			in.early = &earlyCapture{own.Capture, w.listeners}
+		}
 		timers := timerPulse{Shortest: -1}
 		if own.Timers > 0 {
 			timers, err = invoke[timerPulse](in.session, invocation(in.hooks, "pending")).wait(ctx)
@@ -235,7 +246,7 @@ func (w *Watch) askPage(ctx context.Context) (Pulse, error) {
 			pulse.Timer, pulse.Due = milliseconds(timers.Shortest), milliseconds(timers.DueIn)
 		}
 		pulse.Unknown = pulse.Unknown || own.Timers > timers.Counted
-		pulse.Grown = pulse.Grown || own.Grown || in.hooks == ""
+		pulse.Grown = pulse.Grown || own.Grown
 		pulse.Mutations += own.Mutations
 		pulse.StillFor = min(pulse.StillFor, milliseconds(own.StillFor))
 		pulse.Stirring = pulse.Stirring || own.Changing || own.Drawing && own.StillFor < 60

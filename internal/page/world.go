@@ -41,6 +41,12 @@ type world struct {
 	api      runtime.RemoteObjectID
 	// These two are objects of the page's own world.
 	pageDocument, hooks runtime.RemoteObjectID
+	// signal is in the names of the events between the hooks and the page script.
+	signal string
+
+	// taken is the serial number of the last capture that was used.
+	taken int
+	early *earlyCapture
 
 	queueing sync.Mutex
 	queued   [][]any
@@ -128,6 +134,9 @@ func failure(thrown *runtime.ExceptionDetails, err error) error {
 	script := &ScriptError{Message: describeException(thrown)}
 	if thrown.Exception != nil {
 		script.Class = thrown.Exception.ClassName
+	}
+	if script.Class == "PageChanged" {
+		return ErrChanged
 	}
 	return script
 }

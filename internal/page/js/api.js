@@ -2,7 +2,7 @@
 
 import { beginWatch, endWatch, nextFrame, pulse } from './activity.js'
 import { aim, aimThrough, reveal, revealAlone, scrollBack, scrollPane } from './aim.js'
-import { captureAgain, captureAhead } from './capture.js'
+import { captureAgain, captureAhead, pulseAfterClick } from './capture.js'
 import { adopt, adoptClosedRoots, countElements, countSearchable, possibleHosts, setListeners } from './census.js'
 import { elementOf } from './dom.js'
 import { chooseOptions, describeField, focusField, listOptions, pickValue } from './fields.js'
@@ -11,7 +11,7 @@ import { endGuard, guardClick, guardText } from './guard.js'
 import { adoptTickers, watchEffects } from './mutations.js'
 import { selectorsOf } from './selector.js'
 import { inspect, inspectCover, looksOf } from './styles.js'
-import { isUnchanged } from './unchanged.js'
+import { demandUnchanged, isUnchanged } from './unchanged.js'
 
 export const api = {
   /**
@@ -24,10 +24,10 @@ export const api = {
   },
   ready() {},
   elementOf,
-  adopt, adoptClosedRoots, countElements, countSearchable, possibleHosts, setListeners, captureAhead, captureAgain, isUnchanged,
+  adopt, adoptClosedRoots, countElements, countSearchable, possibleHosts, setListeners, captureAhead, captureAgain, isUnchanged, demandUnchanged,
   aim, aimThrough, reveal, revealAlone, scrollBack, scrollPane, guardClick, guardText, endGuard,
   describeField, focusField, pickValue, listOptions, chooseOptions,
-  beginWatch, pulse, nextFrame, endWatch, watchEffects, adoptTickers,
+  beginWatch, pulse, pulseAfterClick, nextFrame, endWatch, watchEffects, adoptTickers,
   isConnected, attributeOf, htmlOf, stamp, titleAndAddress,
   selectorsOf, inspect, inspectCover, looksOf,
 }

@@ -1,28 +1,48 @@
 // A capture needs what only the debugger can see. That seldom changes, so the walk runs ahead of the debugger's
 // answers, and runs again if they bring news.
 
+import { pulse, queuedTasks } from './activity.js'
 import { countElements, takeNews } from './census.js'
 import { removedControls } from './describe.js'
+import { inputDelivered } from './guard.js'
 import { takeGrowth } from './mutations.js'
 import { Walk } from './walk.js'
 
-/** @typedef {import('./walk.js').CaptureOptions} CaptureOptions */
+/** @typedef {import('./walk.js').CaptureOptions & {limit: number, taken: number}} Request `taken` is the last capture that Go has used */
 
-/** The controls that the walk which ran ahead has reported as removed, if one did. @type {number[] | undefined} */
-let reported
+let serial = 0
+let walkedAhead = false
+/** The controls that have left, until a capture that tells of them has been used. @type {number[]} */
+let removed = []
 
-/**
- * Counts the elements, and walks them unless they are too many, or so many are new that news is likely.
- * @param {CaptureOptions} options @param {number} limit
- */
-export function captureAhead(options, limit) {
-  const elements = countElements()
-  takeNews()
-  reported = takeGrowth() || elements > limit ? undefined : removedControls()
-  return { elements, facts: reported ? new Walk(options).complete(reported) : '' }
+/** @param {Request} request */
+function walk(request) {
+  removed = [...(request.taken === serial ? [] : removed), ...removedControls()]
+  return { facts: new Walk(request).complete(removed), serial: ++serial }
 }
 
-/** Returns "" if the walk that ran ahead still holds. @param {CaptureOptions} options */
-export function captureAgain(options) {
-  return takeNews() || !reported ? new Walk(options).complete([...(reported ?? []), ...removedControls()]) : ''
+/** Counts the elements, and walks them unless they are too many, or so many are new that news is likely. @param {Request} request */
+export function captureAhead(request) {
+  const elements = countElements()
+  takeNews()
+  walkedAhead = !takeGrowth() && elements <= request.limit
+  return { elements, ...(walkedAhead && walk(request)) }
+}
+
+/** Has no facts if the walk that ran ahead still holds. @param {Request} request */
+export function captureAgain(request) {
+  return takeNews() || !walkedAhead ? walk(request) : {}
+}
+
+/**
+ * Is sent along with a click, to save two round trips. It takes the pulse once the click has been handled, and adds a
+ * capture if the page has made a small change and come to rest.
+ * @param {Request | null} request
+ */
+export async function pulseAfterClick(request) {
+  await inputDelivered()
+  await queuedTasks()
+  const own = await pulse()
+  const rests = own.mutations > 0 && !own.changing && !own.drawing && !own.animating && !own.timers && !own.grown
+  return request && rests ? { ...own, capture: captureAhead(request) } : own
 }

@@ -1,7 +1,8 @@
 // Runs in the page's own world, and only while an action settles: it learns what no other world can see: the
 // delays of the timers that the action sets, and whether it makes a shadow root. The page may have replaced any built-in, so it uses few.
 
-export function actionHooks() {
+/** @param {string} signal begins the names of the events by which activity.js starts and stops it */
+export function actionHooks(signal) {
   /** @typedef {{due: number, delay: number}} Timer */
   /** @type {Record<number, Timer>} */
   let timers = {}
@@ -60,27 +61,29 @@ export function actionHooks() {
 
   /** @param {Function} original @param {unknown} self @param {any[]} args */
   function announceRoot(original, self, args) {
-    dispatchEvent(new Event('pagelens-root'))
+    dispatchEvent(new Event(`${signal}-root`))
     return original.apply(self, args)
   }
 
   function stop() {
     for (let index = 0; index < undo.length; index++) undo[index]()
     undo = []
+    timers = {}
+    counted = 0
   }
 
+  addEventListener(`${signal}-stop`, stop)
+  addEventListener(`${signal}-start`, event => {
+    stop()
+    wrap('setTimeout', set)
+    wrap('setInterval', (original, self, args) => set(original, self, args, true))
+    wrap('clearTimeout', clear)
+    wrap('clearInterval', clear)
+    wrap('attachShadow', announceRoot, Element.prototype)
+    event.preventDefault()
+  })
+
   return {
-    stop,
-    start() {
-      stop()
-      timers = {}
-      counted = 0
-      wrap('setTimeout', set)
-      wrap('setInterval', (original, self, args) => set(original, self, args, true))
-      wrap('clearTimeout', clear)
-      wrap('clearInterval', clear)
-      wrap('attachShadow', announceRoot, Element.prototype)
-    },
     /** How many timers were set, the shortest delay of those that are left, when the first is due, and whether one has just fired. */
     pending() {
       let shortest = -1
