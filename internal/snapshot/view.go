@@ -108,11 +108,11 @@ func (l *layout) render(head string, refs *Refs, o *Options) (*View, error) {
 		v.parts, estimate = p.parts(steps)
 		l.number(v.parts, refs, false)
 		v.Text = string(l.print([]byte(head), v.parts, o))
-		if len(v.Text) <= room && steps == p.steps {
+		if steps == p.steps && tokens.Fits(v.Text, room) {
 			break
 		}
 		count := tokens.Count(v.Text)
-		if count <= room && (round > 0 || steps == p.steps || count > room*97/100) {
+		if count <= room && (round > 0 || count > room*97/100) {
 			break
 		}
 		if count > room && steps == 0 {

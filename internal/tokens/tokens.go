@@ -5,11 +5,20 @@ package tokens
 func Preload() { vocabulary() }
 
 // Count is exact. Whatever promises a budget is checked with it.
-func Count(text string) (count int) {
-	m := merger{pairs: vocabulary()}
-	for text != "" {
+func Count(text string) int { return countDownTo(text, 0) }
+
+// Fits reports whether a text has at most so many tokens. It is exact too, and quicker.
+func Fits(text string, limit int) bool { return countDownTo(text, limit) <= limit }
+
+// countDownTo starts from a token for each byte, which is the most, and stops once the count is low enough.
+func countDownTo(text string, enough int) int {
+	count := len(text)
+	if count <= enough {
+		return count
+	}
+	for m := (merger{pairs: vocabulary()}); text != "" && count > enough; {
 		size := pieceSize(text)
-		count += m.count(text[:size])
+		count -= size - m.count(text[:size])
 		text = text[size:]
 	}
 	return count
