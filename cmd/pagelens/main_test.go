@@ -70,7 +70,9 @@ func site(folder string) http.Handler {
 		w.WriteHeader(code)
 		fmt.Fprint(w, "<h1>Sorry</h1>")
 	})
-	mux.HandleFunc("/download", func(w http.ResponseWriter, _ *http.Request) {
+	mux.HandleFunc("/download", func(w http.ResponseWriter, r *http.Request) {
+		ms, _ := strconv.Atoi(r.FormValue("after"))
+		time.Sleep(time.Duration(ms) * time.Millisecond)
 		w.Header().Set("Content-Disposition", `attachment; filename="notes.txt"`)
 		fmt.Fprintln(w, "kept")
 	})

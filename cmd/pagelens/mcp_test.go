@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"image"
 	_ "image/jpeg"
@@ -13,6 +15,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -147,4 +150,22 @@ func TestMCPSurvivesFaults(t *testing.T) {
 	}
 	c.call("snapshot", `{}`, "Error: the (browser|tab) (has )?crashed")
 	open()
+}
+
+func TestMCPOutlivesALineThatIsNoMessage(t *testing.T) {
+	cmd := exec.Command("pagelens", "mcp")
+	requests, _ := cmd.StdinPipe()
+	replies, _ := cmd.StdoutPipe()
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	lines := bufio.NewScanner(replies)
+	for _, exchange := range [][2]string{{`{"jsonrpc":`, "-32700"}, {"42", "-32700"}, {`{"jsonrpc":"2.0","id":7,"method":"ping"}`, `"id":7,"result"`}} {
+		if fmt.Fprint(requests, exchange[0], "\r\n\n"); !lines.Scan() || !strings.Contains(lines.Text(), exchange[1]) {
+			t.Errorf("%s gave %q", exchange[0], lines.Text())
+		}
+	}
+	if err := errors.Join(requests.Close(), cmd.Wait()); err != nil {
+		t.Error(err)
+	}
 }

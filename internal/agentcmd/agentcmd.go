@@ -188,7 +188,7 @@ func (a *runArgs) Check(c *command.Call) (err error) {
 func run(ctx context.Context, c *command.Call, args *runArgs) (command.Result, error) {
 	page, err := c.Session.Page()
 	if err == nil && args.Trace != "" {
-		err = command.WriteFile(args.Trace, nil) // a wrong path must not cost a whole run
+		err = command.CheckWritable(args.Trace) // a wrong path must not cost a whole run
 	}
 	if err != nil {
 		return command.Result{}, err

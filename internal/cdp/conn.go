@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
@@ -57,6 +58,7 @@ type call struct {
 	done    chan struct{}
 	message []byte // decoded by the caller, as it can be megabytes
 	err     error
+	came    time.Time
 	then    func()
 }
 
@@ -135,7 +137,7 @@ func (c *Conn) dispatch(data []byte) {
 
 	switch {
 	case answered != nil:
-		answered.message, answered.err = data, failure
+		answered.message, answered.err, answered.came = data, failure, time.Now()
 		if message.Error != nil {
 			message.Error.Method = answered.method
 			answered.err = message.Error
@@ -250,6 +252,9 @@ func (r Reply[R]) Wait(ctx context.Context) (result R, err error) {
 	}
 	return r.decode()
 }
+
+// Age is how long ago an answer came that Wait has returned.
+func (r Reply[R]) Age() time.Duration { return time.Since(r.call.came) }
 
 func (r Reply[R]) decode() (result R, err error) {
 	if r.call.err != nil {

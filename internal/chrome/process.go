@@ -83,7 +83,7 @@ func Start(options Options) (*Process, error) {
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium does not start as root otherwise
 	}
-	p.cmd = exec.Command(path, append(args, options.Args...)...)
+	p.cmd = exec.Command(path, joinFeatures(append(args, options.Args...))...)
 	p.cmd.Stderr = &p.log
 	p.cmd.WaitDelay = 50 * time.Millisecond // helpers inherit stderr
 	if err := p.start(); err != nil {
@@ -96,6 +96,18 @@ func Start(options Options) (*Process, error) {
 		close(p.exited)
 	}()
 	return p, nil
+}
+
+// joinFeatures gives each list of features the entries of the one before it, as the browser reads only the last.
+func joinFeatures(args []string) []string {
+	lists := map[string]string{}
+	for index, arg := range args {
+		if name, list, _ := strings.Cut(arg, "="); name == "--enable-features" || name == "--disable-features" {
+			lists[name] = strings.TrimPrefix(lists[name]+","+list, ",")
+			args[index] = name + "=" + lists[name]
+		}
+	}
+	return args
 }
 
 func canShowWindow(path string) error {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -29,6 +30,8 @@ func Table() command.Table {
 
 // Main runs the program and returns its exit code.
 func Main() int {
+	// A session does one thing at a time, and waking threads for each message would take a core from the browser.
+	runtime.GOMAXPROCS(1)
 	args := os.Args[1:]
 	if len(args) == 2 && args[0] == daemon.Argument {
 		if err := daemon.Serve(args[1], Table()); err != nil {

@@ -22,16 +22,33 @@ func cannotWrite(path string, err error) error {
 	return &pagelens.DeniedError{Reason: fmt.Sprintf("cannot write %s: %v", path, err), Advice: "name a file in a folder that exists and that you may write to"}
 }
 
-// WriteFile replaces a file only once all of the new one is written. It is for its owner alone, as the page may be.
-func WriteFile(path string, data []byte) error {
+// draftFor creates the file that will replace another, and returns the path of that one behind any link.
+func draftFor(path string) (draft *os.File, target string, err error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return cannotWrite(path, errors.New("it is not a file"))
+		return nil, "", cannotWrite(path, errors.New("it is not a file"))
 	}
 	linked, _ := filepath.EvalSymlinks(path) // a new file has no link to follow
-	target := cmp.Or(linked, path)
-	draft, err := os.CreateTemp(filepath.Dir(target), ".pagelens-*.part")
+	target = cmp.Or(linked, path)
+	if draft, err = os.CreateTemp(filepath.Dir(target), ".pagelens-*.part"); err != nil {
+		return nil, "", cannotWrite(path, err)
+	}
+	return draft, target, nil
+}
+
+// CheckWritable fails where WriteFile would, and leaves the file as it is.
+func CheckWritable(path string) error {
+	draft, _, err := draftFor(path)
 	if err != nil {
-		return cannotWrite(path, err)
+		return err
+	}
+	return errors.Join(draft.Close(), os.Remove(draft.Name()))
+}
+
+// WriteFile replaces a file only once all of the new one is written. It is for its owner alone, as the page may be.
+func WriteFile(path string, data []byte) error {
+	draft, target, err := draftFor(path)
+	if err != nil {
+		return err
 	}
 	_, err = draft.Write(data)
 	if err = cmp.Or(err, draft.Close()); err == nil {

@@ -7,7 +7,6 @@ import (
 	"net"
 	"os"
 	"os/signal"
-	"runtime"
 	"strconv"
 	"sync"
 	"syscall"
@@ -63,8 +62,6 @@ func Serve(name string, table command.Table) error {
 		return err
 	}
 	tuneMemory()
-	// A daemon does one thing at a time, and waking threads for each message would take a core from the browser.
-	runtime.GOMAXPROCS(1)
 	s := &server{table: table, session: command.NewSession(files.record), listener: listener, name: name, build: ownBuild()}
 	stop := func(why command.Ending) {
 		_ = s.session.End(why) // there is no one to tell

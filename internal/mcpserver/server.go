@@ -51,7 +51,7 @@ func serve(ctx context.Context, c *command.Call, granting *command.Granting) (_ 
 			return s.run(call, words, err), nil
 		})
 	}
-	if err = protocol.Run(ctx, &mcp.StdioTransport{}); ctx.Err() != nil {
+	if err = protocol.Run(ctx, stdio()); ctx.Err() != nil {
 		err = nil // a signal is one way for a client to end it
 	}
 	if err = errors.Join(err, s.current().End(command.Closed)); err != nil {

@@ -233,7 +233,8 @@ func (w *Watch) askPage(ctx context.Context) (Pulse, error) {
 		} else if err != nil {
 			return pulse, err
 		}
-		if in.early = nil; own.Capture.Facts != "" {
+		// A download or a dialog may have kept the answer waiting, while the page went on.
+		if in.early = nil; own.Capture.Facts != "" && asked.reply.Age() < 5*time.Millisecond {
 			in.early = &earlyCapture{own.Capture, w.listeners}
 		}
 		timers := timerPulse{Shortest: -1}

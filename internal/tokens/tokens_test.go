@@ -91,6 +91,9 @@ func TestCountEqualsReference(t *testing.T) {
 			if want, _ := reference.Count(text); Count(text) != want && !misread.MatchString(text) {
 				t.Fatalf("%+q has %d tokens, not %d", text, want, Count(text))
 			}
+			if count := Count(text); !Fits(text, count) || count > 0 && Fits(text, count-1) {
+				t.Fatalf("%+q does not just fit %d tokens", text, count)
+			}
 		}
 	})
 	for _, text := range []string{strings.Join(words, "."), strings.Repeat("a", 100_000), strings.Repeat("語", 30_000)} {
