@@ -44,14 +44,14 @@ export function beginWatch(signal) {
     const note = (/** @type {Event} */ event) => watch.invalid.push(/** @type {HTMLInputElement} */ (event.target))
     root.addEventListener('invalid', note, { capture: true, signal: watch.listeners.signal })
   }
-  addEventListener(`${signal}-root`, () => (effects.grown = true), { signal: watch.listeners.signal })
+  visualViewport?.addEventListener(`${signal}-root`, () => (effects.grown = true), { signal: watch.listeners.signal })
   watchEffects(true)
   // Without the hooks a new shadow root would go unnoticed.
-  effects.grown = dispatchEvent(new Event(`${signal}-start`, { cancelable: true }))
+  effects.grown = visualViewport?.dispatchEvent(new Event(`${signal}-start`, { cancelable: true })) ?? true
 }
 
 export function endWatch() {
-  if (watch.signal) dispatchEvent(new Event(`${watch.signal}-stop`))
+  if (watch.signal) visualViewport?.dispatchEvent(new Event(`${watch.signal}-stop`))
   watch.signal = ''
   watch.listeners.abort()
   watch.running.clear()

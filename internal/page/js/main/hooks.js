@@ -14,6 +14,8 @@ export function actionHooks(signal) {
   let running = ''
   let fired = false
   const clock = performance
+  /** Any object that both worlds share would do, but document.write takes the window's listeners away. */
+  const line = visualViewport
 
   /** @param {string} name @param {(original: Function, self: unknown, args: any[]) => unknown} apply @param {Record<string, any>} page */
   function wrap(name, apply, page = window) {
@@ -61,7 +63,7 @@ export function actionHooks(signal) {
 
   /** @param {Function} original @param {unknown} self @param {any[]} args */
   function announceRoot(original, self, args) {
-    dispatchEvent(new Event(`${signal}-root`))
+    line?.dispatchEvent(new Event(`${signal}-root`))
     return original.apply(self, args)
   }
 
@@ -72,8 +74,8 @@ export function actionHooks(signal) {
     counted = 0
   }
 
-  addEventListener(`${signal}-stop`, stop)
-  addEventListener(`${signal}-start`, event => {
+  line?.addEventListener(`${signal}-stop`, stop)
+  line?.addEventListener(`${signal}-start`, event => {
     stop()
     wrap('setTimeout', set)
     wrap('setInterval', (original, self, args) => set(original, self, args, true))
