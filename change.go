@@ -57,13 +57,22 @@ func (c *Change) eventLines() string {
 		lines = append(lines, event.Text)
 	}
 	if len(c.Pending) > 0 {
-		pending := strings.Join(c.Pending[:min(3, len(c.Pending))], ", ")
+		pending := requestList(c.Pending[:min(3, len(c.Pending))], c.URL)
 		if more := len(c.Pending) - 3; more > 0 {
 			pending += fmt.Sprintf(" and %d more", more)
 		}
 		lines = append(lines, "Still pending: "+pending)
 	}
 	return joinLines(lines...)
+}
+
+// requestList gives only the path of a request to the page's own site.
+func requestList(requests []string, address string) string {
+	list := strings.Join(requests, ", ")
+	if site := secret.Site(address); strings.HasPrefix(site, "http") {
+		return strings.ReplaceAll(list, " "+site+"/", " /")
+	}
+	return list
 }
 
 // begin starts a reply with its verdict, which is led by what came after the last one.
@@ -209,13 +218,20 @@ func (s *step) report(ctx context.Context) (*Change, error) {
 	return change, p.stamp(ctx, s.options, view.Shown)
 }
 
+// longQuery is the length from which a query is mostly the page's own bookkeeping.
+const longQuery = 40
+
 // whereTo says in few tokens which page a step has led to, unless that is the one asked for.
 func (s *step) whereTo() (text string) {
 	if address := s.after.URL; address != s.from {
 		if site := secret.Site(address); site == secret.Site(s.from) {
 			address = strings.TrimPrefix(address, site)
 		}
-		text = " → " + snapshot.BareURL(address)
+		if path, query, _ := strings.Cut(address, "?"); len(query) > longQuery {
+			text = " → " + snapshot.BareURL(path) + "?…"
+		} else {
+			text = " → " + snapshot.BareURL(address)
+		}
 	} else if s.verdict != "" {
 		text = " → the same address"
 	}
@@ -308,13 +324,13 @@ func (s *step) faintEffects() (text string, changed bool) {
 	if len(s.pulse.Restyled) > 0 {
 		lines = append(lines, "no text or control changed, but the look did")
 		for _, key := range s.pulse.Restyled {
-			if n := s.after.Node(key); n != nil && n.Leaves > 0 && n.Leaves < 6 && len(lines) < 4 {
+			if n := s.after.Node(key); n != nil && n.Leaves > 0 && n.Leaves < 6 && len(lines) < 4 && !s.options.quiet {
 				lines = append(lines, fmt.Sprintf("~ %v restyled", s.page.element(s.after, n)))
 			}
 		}
 	}
 	if len(s.pulse.Sent) > 0 {
-		lines = append(lines, "nothing shows it, but the page sent "+strings.Join(slices.Compact(s.pulse.Sent), ", "))
+		lines = append(lines, "nothing shows it, but the page sent "+requestList(slices.Compact(s.pulse.Sent), s.after.URL))
 	}
 	if len(lines) > 0 {
 		return joinLines(lines...), true

@@ -190,6 +190,10 @@ func (s search) meant(t Target, found *located) []*snapshot.Node {
 	if t.ref == nil && t.selector == nil {
 		if s.suits != nil {
 			nodes = prefer(prefer(nodes, s.suits), isControl)
+			// A row's checkbox that goes by the link beside it gives way to that link.
+			if slices.ContainsFunc(nodes, (*snapshot.Node).IsLink) {
+				nodes = prefer(nodes, func(n *snapshot.Node) bool { return !n.Is(snapshot.Hinted) || !n.IsToggle() })
+			}
 		}
 		if s.partial {
 			nodes = prefer(nodes, func(n *snapshot.Node) bool { return snapshot.Canonical(n.Name) == snapshot.Canonical(t.seen.Text) })

@@ -160,7 +160,7 @@ func TestMCPOutlivesALineThatIsNoMessage(t *testing.T) {
 		t.Fatal(err)
 	}
 	lines := bufio.NewScanner(replies)
-	for _, exchange := range [][2]string{{`{"jsonrpc":`, "-32700"}, {"42", "-32700"}, {`{"jsonrpc":"2.0","id":7,"method":"ping"}`, `"id":7,"result"`}} {
+	for _, exchange := range [][2]string{{`{"jsonrpc":`, "-32700"}, {"[]", "-32700"}, {`{"jsonrpc":"2.0","id":7,"method":"ping"}`, `"id":7,"result"`}} {
 		if fmt.Fprint(requests, exchange[0], "\r\n\n"); !lines.Scan() || !strings.Contains(lines.Text(), exchange[1]) {
 			t.Errorf("%s gave %q", exchange[0], lines.Text())
 		}

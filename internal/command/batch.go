@@ -109,7 +109,7 @@ func batch(ctx context.Context, c *Call, args *batchArgs) (Result, error) {
 		} else if !strings.HasPrefix(view.Text, "no change") {
 			// The view of a new page gives its address itself.
 			last := len(lines) - 1
-			if verdict, path, _ := strings.Cut(lines[last], " → "); !strings.ContainsAny(path, "\" \n") && strings.Contains(view.Text, path+"\n") {
+			if verdict, path, _ := strings.Cut(lines[last], " → "); !strings.ContainsAny(path, "\" \n") && strings.Contains(view.Text, strings.TrimSuffix(path+"\n", "…\n")) {
 				lines[last] = verdict
 			}
 			lines = append(lines, view.Text)

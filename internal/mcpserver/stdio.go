@@ -3,7 +3,6 @@ package mcpserver
 import (
 	"bufio"
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -20,8 +19,7 @@ func stdio() mcp.Transport {
 		lines.Buffer(nil, mcp.DefaultMaxLineLength)
 		for lines.Scan() {
 			line := bytes.TrimSpace(lines.Bytes())
-			isBatch := bytes.HasPrefix(line, []byte("[")) && json.Valid(line)
-			if _, err := jsonrpc.DecodeMessage(line); err == nil || isBatch {
+			if _, err := jsonrpc.DecodeMessage(line); err == nil {
 				_, _ = fmt.Fprintf(pass, "%s\n", line) // it fails only once the server has ended
 			} else if len(line) > 0 {
 				fmt.Printf(`{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":"this line is not a JSON-RPC message; send one on each line"}}`+"\n", jsonrpc.CodeParseError)

@@ -225,26 +225,19 @@ type walked struct {
 	Serial   int    `json:"serial"`
 }
 
-// earlyCapture has come with the latest pulse.
-type earlyCapture struct {
-	walked
-	listeners cdp.Reply[listenerList]
-}
-
 // walk captures one document. The debugger's answers come behind the walk's, while that is still on its way here.
 func (t *Tab) walk(ctx context.Context, w *world, options CaptureOptions) (facts string, err error) {
-	request, early := w.request(options), w.early
-	var walking pending[walked]
-	if w.early = nil; early == nil || !options.isPlain() {
-		walking = send[walked](w, "captureAhead", request)
-		early = &earlyCapture{listeners: w.askListeners()}
+	request, ahead := w.request(options), w.early
+	var walking *pending[walked]
+	if w.early = (walked{}); ahead.Facts == "" || !options.isPlain() {
+		walking = new(send[walked](w, "captureAhead", request))
 	}
+	listeners := w.askListeners()
 	var search *nodeSearch
 	if w.process.root == w.frame && !options.SameRoots {
 		search = w.process.searchNodes()
 	}
-	ahead := early.walked
-	if ahead.Facts == "" {
+	if walking != nil {
 		if ahead, err = walking.wait(ctx); err != nil {
 			return "", err
 		}
@@ -252,7 +245,7 @@ func (t *Tab) walk(ctx context.Context, w *world, options CaptureOptions) (facts
 	if ahead.Elements > MaxElements {
 		return "", ErrTooManyElements
 	}
-	news, err := w.applyListeners(ctx, early.listeners)
+	news, err := w.applyListeners(ctx, listeners)
 	if err == nil && search != nil {
 		var found bool
 		found, err = t.findClosedRoots(ctx, w, search, ahead.Elements)

@@ -18,7 +18,7 @@ import (
 // its count and the script's.
 
 // census is the gaps at the last look, by three counts of which each is dearer than the one before: of the elements
-// of the top document, of those of all documents, and of all that the search can find.
+// that the top document's script can reach, of those of all documents, and of all that the search can find.
 type census struct {
 	document        int32
 	top, all, exact int64
@@ -67,10 +67,10 @@ func (t *Tab) findClosedRoots(ctx context.Context, root *world, search *nodeSear
 			}
 			found, gap = found || more, nodes-sumOver(ctx, worlds, "countSearchable")
 		}
-		// Counting has met more roots, whose elements count from now on.
-		own, all, last.exact = sumOver(ctx, []*world{root}, "countElements"), sumOver(ctx, worlds, "countElements"), gap
+		all, last.exact = sumOver(ctx, worlds, "countElements"), gap
 	}
-	last.top, last.all = nodes-own, nodes-all
+	// The walk and the counting may have met more roots, whose elements count from now on.
+	last.top, last.all = nodes-sumOver(ctx, []*world{root}, "countWithFrames"), nodes-all
 	return found, context.Cause(ctx)
 }
 

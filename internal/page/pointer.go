@@ -219,13 +219,10 @@ func (t *Tab) Click(ctx context.Context, aim *Aim, clicks int, watch *Watch) (Ou
 				t.mouse(mouseEvent{Type: "mousePressed", X: aim.X, Y: aim.Y, Button: "left", Buttons: 1, Clicks: click}),
 				t.mouse(mouseEvent{Type: "mouseReleased", X: aim.X, Y: aim.Y, Button: "left", Clicks: click}))
 		}
-		if watch == nil || clicks > 1 {
-			return awaitInput(ctx, sent...)
+		if watch != nil && clicks == 1 {
+			watch.askAhead()
 		}
-		watch.askAhead()
-		err := awaitInput(ctx, sent...)
-		watch.listeners = watch.worlds[0].askListeners()
-		return err
+		return awaitInput(ctx, sent...)
 	})
 }
 

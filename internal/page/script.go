@@ -40,6 +40,6 @@ func script(entry, export string) func() string {
 
 var (
 	apiScript       = script("api.js", "api")
-	hooksScript     = script("main/hooks.js", "actionHooks")
+	hooksScript     = script("main/hooks.js", "actionHooks()")
 	plainDataScript = script("main/json.js", "plainData")
 )

@@ -2,7 +2,6 @@ package page
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"slices"
 	"time"
@@ -21,8 +20,6 @@ type Watch struct {
 	commits int
 	// asked are the pulses that have been sent ahead.
 	asked map[*world]pending[pagePulse]
-	// listeners are those of the main document after the click, for a capture that comes with its pulse.
-	listeners cdp.Reply[listenerList]
 	// Navigated says that the page has been replaced since the start.
 	Navigated bool
 }
@@ -109,11 +106,11 @@ func (t *Tab) WatchAll() *Watch {
 func (w *Watch) follow(ctx context.Context, in *world) {
 	if in.hooks == "" {
 		// Where this fails, the page's timers are of unknown length.
-		in.signal = rand.Text()
-		made, _ := invoke[any](in.session, callParams{Function: hooksScript(), Object: in.pageDocument, Arguments: []map[string]any{{"value": in.signal}}}).reply.Wait(ctx)
+		made, _ := invoke[any](in.session, callParams{Function: "() => " + hooksScript(), Object: in.pageDocument}).reply.Wait(ctx)
 		in.hooks = made.Result.ObjectID
 	}
-	in.queue("beginWatch", in.signal)
+	invoke[any](in.session, invocation(in.hooks, "start"))
+	in.queue("beginWatch")
 	w.interceptChooser(in, true)
 	w.worlds = append(w.worlds, in)
 }
@@ -129,8 +126,9 @@ func (w *Watch) interceptChooser(in *world, intercept bool) {
 // End leaves the page as it was.
 func (w *Watch) End() {
 	for _, in := range w.worlds {
-		in.early = nil
+		in.early = walked{}
 		send[any](in, "endWatch")
+		invoke[any](in.session, invocation(in.hooks, "stop"))
 		w.interceptChooser(in, false)
 	}
 	w.worlds = nil
@@ -234,8 +232,8 @@ func (w *Watch) askPage(ctx context.Context) (Pulse, error) {
 			return pulse, err
 		}
 		// A download or a dialog may have kept the answer waiting, while the page went on.
-		if in.early = nil; own.Capture.Facts != "" && asked.reply.Age() < 5*time.Millisecond {
-			in.early = &earlyCapture{own.Capture, w.listeners}
+		if in.early = (walked{}); asked.reply.Age() < 5*time.Millisecond {
+			in.early = own.Capture
 		}
 		timers := timerPulse{Shortest: -1}
 		if own.Timers > 0 {
@@ -247,7 +245,7 @@ func (w *Watch) askPage(ctx context.Context) (Pulse, error) {
 			pulse.Timer, pulse.Due = milliseconds(timers.Shortest), milliseconds(timers.DueIn)
 		}
 		pulse.Unknown = pulse.Unknown || own.Timers > timers.Counted
-		pulse.Grown = pulse.Grown || own.Grown
+		pulse.Grown = pulse.Grown || own.Grown || in.hooks == ""
 		pulse.Mutations += own.Mutations
 		pulse.StillFor = min(pulse.StillFor, milliseconds(own.StillFor))
 		pulse.Stirring = pulse.Stirring || own.Changing || own.Drawing && own.StillFor < 60

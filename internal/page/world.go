@@ -41,12 +41,11 @@ type world struct {
 	api      runtime.RemoteObjectID
 	// These two are objects of the page's own world.
 	pageDocument, hooks runtime.RemoteObjectID
-	// signal is in the names of the events between the hooks and the page script.
-	signal string
 
 	// taken is the serial number of the last capture that was used.
 	taken int
-	early *earlyCapture
+	// early has come with the latest pulse.
+	early walked
 
 	queueing sync.Mutex
 	queued   [][]any

@@ -30,7 +30,8 @@ type Query struct {
 // HasRole reports whether a role, as a caller gives it, fits: an ARIA role, or the kind that views print.
 func (n *Node) HasRole(role string) bool {
 	role = strings.ToLower(role)
-	return role == "" || n.Class != Text && (role == n.Role || role == n.Kind() || role == "textbox" && n.Role == "searchbox")
+	return role == "" || n.Class != Text && (role == n.Role || role == n.Kind() || role == "textbox" && n.Role == "searchbox" ||
+		role == "listbox" && n.Tag == "select" && n.States.Has(Multiple))
 }
 
 func (q Query) wordings(n *Node) []string {

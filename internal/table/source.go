@@ -138,11 +138,12 @@ func (s *Source) Read(n *snapshot.Node) (header, body []Row) {
 		}
 	}
 	for _, row := range grid {
-		cells := make([]string, len(row.Cells))
+		cells, isHeader := make([]string, len(row.Cells)), len(body) == 0 && row.IsHeader()
 		for column, cell := range row.Cells {
-			cells[column] = textOf(cell)
+			if cells[column] = textOf(cell); isHeader && cell != nil && cell.Content() == "" && holdsToggle(cell) {
+				cells[column] = "checked" // the state of the box that ticks all rows is no name for their column
+			}
 		}
-		isHeader := len(body) == 0 && row.IsHeader()
 		for _, column := range linked {
 			if isHeader {
 				cells = append(cells, cells[column]+" URL")
@@ -157,6 +158,10 @@ func (s *Source) Read(n *snapshot.Node) (header, body []Row) {
 		}
 	}
 	return header, body
+}
+
+func holdsToggle(n *snapshot.Node) bool {
+	return n.IsToggle() || slices.ContainsFunc(n.Children, holdsToggle)
 }
 
 func hrefIn(n *snapshot.Node) string {

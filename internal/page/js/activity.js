@@ -4,7 +4,6 @@ import { focusedElement, idOf, knownRoots } from './dom.js'
 import { effects, flushMutations, restyledIds, watchEffects } from './mutations.js'
 
 const watch = {
-  signal: '',
   timer: 0,
   frame: 0,
   drawing: false,
@@ -36,23 +35,18 @@ function framesAsked() {
 
 const animations = () => knownRoots().flatMap(root => root.getAnimations())
 
-/** @param {string} signal that of the hooks in the page's own world, which an event reaches sooner than a call from Go */
-export function beginWatch(signal) {
+export function beginWatch() {
   endWatch()
-  Object.assign(watch, { signal, timer: nextTimerId(), frame: nextFrameId(), drawing: false, running: new Set(animations()), invalid: [], listeners: new AbortController() })
+  Object.assign(watch, { timer: nextTimerId(), frame: nextFrameId(), drawing: false, running: new Set(animations()), invalid: [], listeners: new AbortController() })
   for (const root of [window, ...knownRoots().slice(1)]) {
     const note = (/** @type {Event} */ event) => watch.invalid.push(/** @type {HTMLInputElement} */ (event.target))
     root.addEventListener('invalid', note, { capture: true, signal: watch.listeners.signal })
   }
-  visualViewport?.addEventListener(`${signal}-root`, () => (effects.grown = true), { signal: watch.listeners.signal })
+  addEventListener('pagelens-root', () => (effects.grown = true), { signal: watch.listeners.signal })
   watchEffects(true)
-  // Without the hooks a new shadow root would go unnoticed.
-  effects.grown = visualViewport?.dispatchEvent(new Event(`${signal}-start`, { cancelable: true })) ?? true
 }
 
 export function endWatch() {
-  if (watch.signal) visualViewport?.dispatchEvent(new Event(`${watch.signal}-stop`))
-  watch.signal = ''
   watch.listeners.abort()
   watch.running.clear()
   watchEffects(false)

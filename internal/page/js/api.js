@@ -3,7 +3,7 @@
 import { beginWatch, endWatch, nextFrame, pulse } from './activity.js'
 import { aim, aimThrough, reveal, revealAlone, scrollBack, scrollPane } from './aim.js'
 import { captureAgain, captureAhead, pulseAfterClick } from './capture.js'
-import { adopt, adoptClosedRoots, countElements, countSearchable, possibleHosts, setListeners } from './census.js'
+import { adopt, adoptClosedRoots, countElements, countSearchable, countWithFrames, possibleHosts, setListeners } from './census.js'
 import { elementOf } from './dom.js'
 import { chooseOptions, describeField, focusField, listOptions, pickValue } from './fields.js'
 import { attributeOf, htmlOf, isConnected, stamp, titleAndAddress } from './get.js'
@@ -24,7 +24,7 @@ export const api = {
   },
   ready() {},
   elementOf,
-  adopt, adoptClosedRoots, countElements, countSearchable, possibleHosts, setListeners, captureAhead, captureAgain, isUnchanged, demandUnchanged,
+  adopt, adoptClosedRoots, countElements, countSearchable, countWithFrames, possibleHosts, setListeners, captureAhead, captureAgain, isUnchanged, demandUnchanged,
   aim, aimThrough, reveal, revealAlone, scrollBack, scrollPane, guardClick, guardText, endGuard,
   describeField, focusField, pickValue, listOptions, chooseOptions,
   beginWatch, pulse, pulseAfterClick, nextFrame, endWatch, watchEffects, adoptTickers,

@@ -2,8 +2,9 @@
 // answers, and runs again if they bring news.
 
 import { pulse, queuedTasks } from './activity.js'
-import { countElements, takeNews } from './census.js'
+import { countWithFrames, takeNews } from './census.js'
 import { removedControls } from './describe.js'
+import { releaseRemoved } from './dom.js'
 import { inputDelivered } from './guard.js'
 import { takeGrowth } from './mutations.js'
 import { Walk } from './walk.js'
@@ -18,12 +19,13 @@ let removed = []
 /** @param {Request} request */
 function walk(request) {
   removed = [...(request.taken === serial ? [] : removed), ...removedControls()]
+  releaseRemoved()
   return { facts: new Walk(request).complete(removed), serial: ++serial }
 }
 
 /** Counts the elements, and walks them unless they are too many, or so many are new that news is likely. @param {Request} request */
 export function captureAhead(request) {
-  const elements = countElements()
+  const elements = countWithFrames()
   takeNews()
   walkedAhead = !takeGrowth() && elements <= request.limit
   return { elements, ...(walkedAhead && walk(request)) }

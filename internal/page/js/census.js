@@ -45,6 +45,20 @@ export function countElements() {
   return count
 }
 
+/** Likewise, with those of the frames that are open to this script. */
+export function countWithFrames() {
+  let count = countElements()
+  const roots = knownRoots()
+  for (const root of roots) {
+    for (const { contentDocument } of /** @type {NodeListOf<HTMLIFrameElement>} */ (root.querySelectorAll('iframe'))) {
+      if (!contentDocument) continue
+      count += contentDocument.querySelectorAll('*').length
+      roots.push(contentDocument)
+    }
+  }
+  return count
+}
+
 /** What the debugger's search for "<" finds if no closed root is left to find: every element, and text with a "<". */
 export function countSearchable() {
   let count = 0

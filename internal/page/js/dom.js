@@ -13,8 +13,10 @@
 const known = new WeakMap()
 /** @type {Map<number, Element>} */
 const elements = new Map()
+/** Those that have left the document, and may come back. @type {Map<number, WeakRef<Element>>} */
+const removedElements = new Map()
+const collected = new FinalizationRegistry((/** @type {number} */ id) => removedElements.delete(id))
 let lastId = 0
-let pruneAt = 2000
 
 /** The text nodes of the latest capture. Text number n has the id -n. @type {Text[]} */
 export const capturedTexts = []
@@ -34,7 +36,6 @@ function knownOf(element) {
 export function idOf(element) {
   const own = knownOf(element)
   if (!own.listed) {
-    if (elements.size > pruneAt) releaseRemoved()
     own.id ||= ++lastId
     own.listed = true
     elements.set(own.id, element)
@@ -42,10 +43,15 @@ export function idOf(element) {
   return own.id
 }
 
-/** Weak references would do this too, but make a first capture far slower. */
-function releaseRemoved() {
-  for (const [id, element] of elements) if (!element.isConnected) knownOf(element).listed = !elements.delete(id)
-  pruneAt = 2 * elements.size + 2000
+/** Lets the page free what it has removed. A weak reference to every element would make a first capture far slower. */
+export function releaseRemoved() {
+  for (const [id, element] of elements) {
+    if (element.isConnected) continue
+    elements.delete(id)
+    knownOf(element).listed = false
+    if (!removedElements.has(id)) collected.register(element, id)
+    removedElements.set(id, new WeakRef(element))
+  }
 }
 
 /** @param {Element} element */
@@ -60,7 +66,7 @@ export function pseudoStyleOf(element, pseudo) {
 
 /** The node of an id, while it is in the document. @param {number} id @returns {Element | Text | undefined} */
 export function nodeOf(id) {
-  const node = id < 0 ? capturedTexts[-id - 1] : elements.get(id)
+  const node = id < 0 ? capturedTexts[-id - 1] : (elements.get(id) ?? removedElements.get(id)?.deref())
   return node?.isConnected ? node : undefined
 }
 
@@ -119,7 +125,7 @@ export function flatChildren(element) {
 
 /** Whether an svg is only shapes, as an icon is. @param {Element} svg */
 export function isDrawing(svg) {
-  return !svg.querySelector('text,title,foreignObject,a,[role],[aria-label]')
+  return !svg.querySelector('text,title,foreignObject,a,[role],[aria-label],[aria-labelledby]')
 }
 
 /** @param {Element | Text} node @returns {Element | null} */

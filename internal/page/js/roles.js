@@ -36,12 +36,14 @@ const INPUT_ROLES = {
 
 const ANNOTATIONS = words(
   'role aria-label aria-labelledby aria-live aria-hidden aria-disabled aria-expanded aria-current aria-pressed aria-selected ' +
-    'aria-haspopup contenteditable draggable inert',
+    'aria-haspopup contenteditable inert',
 )
 
 /** Whether an element may have a role that its tag does not tell, or changes what is inside it. @param {Element} element @param {string} classes */
 export function isAnnotated(element, classes) {
-  for (const name of element.getAttributeNames()) if (ANNOTATIONS.has(name)) return true
+  for (const name of element.getAttributeNames()) {
+    if (ANNOTATIONS.has(name) || (name === 'draggable' && element.getAttribute(name) === 'true')) return true
+  }
   return /(?:^|\s)(?:cm-gutters|CodeMirror|monaco-editor|ace_editor)(?!\S)/.test(classes)
 }
 

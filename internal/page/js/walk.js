@@ -196,8 +196,7 @@ export class Walk {
     }
     if (!flags) this.gap |= FLAG.breakBefore
     if (visit.plainName) visit.flags |= FLAG.nameIsText
-    else if (!this.isOpaque(visit)) this.listChildren(visit)
-    if (visit.next && !boxless && style.contentVisibility === 'hidden') visit.next = null
+    else if (!this.isOpaque(visit) && (boxless || style.contentVisibility !== 'hidden')) this.listChildren(visit)
     return visit
   }
 

@@ -1,8 +1,7 @@
 // Runs in the page's own world, and only while an action settles: it learns what no other world can see: the
 // delays of the timers that the action sets, and whether it makes a shadow root. The page may have replaced any built-in, so it uses few.
 
-/** @param {string} signal begins the names of the events by which activity.js starts and stops it */
-export function actionHooks(signal) {
+export function actionHooks() {
   /** @typedef {{due: number, delay: number}} Timer */
   /** @type {Record<number, Timer>} */
   let timers = {}
@@ -14,8 +13,6 @@ export function actionHooks(signal) {
   let running = ''
   let fired = false
   const clock = performance
-  /** Any object that both worlds share would do, but document.write takes the window's listeners away. */
-  const line = visualViewport
 
   /** @param {string} name @param {(original: Function, self: unknown, args: any[]) => unknown} apply @param {Record<string, any>} page */
   function wrap(name, apply, page = window) {
@@ -63,29 +60,27 @@ export function actionHooks(signal) {
 
   /** @param {Function} original @param {unknown} self @param {any[]} args */
   function announceRoot(original, self, args) {
-    line?.dispatchEvent(new Event(`${signal}-root`))
+    dispatchEvent(new Event('pagelens-root'))
     return original.apply(self, args)
   }
 
   function stop() {
     for (let index = 0; index < undo.length; index++) undo[index]()
     undo = []
-    timers = {}
-    counted = 0
   }
 
-  line?.addEventListener(`${signal}-stop`, stop)
-  line?.addEventListener(`${signal}-start`, event => {
-    stop()
-    wrap('setTimeout', set)
-    wrap('setInterval', (original, self, args) => set(original, self, args, true))
-    wrap('clearTimeout', clear)
-    wrap('clearInterval', clear)
-    wrap('attachShadow', announceRoot, Element.prototype)
-    event.preventDefault()
-  })
-
   return {
+    stop,
+    start() {
+      stop()
+      timers = {}
+      counted = 0
+      wrap('setTimeout', set)
+      wrap('setInterval', (original, self, args) => set(original, self, args, true))
+      wrap('clearTimeout', clear)
+      wrap('clearInterval', clear)
+      wrap('attachShadow', announceRoot, Element.prototype)
+    },
     /** How many timers were set, the shortest delay of those that are left, when the first is due, and whether one has just fired. */
     pending() {
       let shortest = -1
