@@ -253,8 +253,15 @@ func (r Reply[R]) Wait(ctx context.Context) (result R, err error) {
 	return r.decode()
 }
 
-// Age is how long ago an answer came that Wait has returned.
-func (r Reply[R]) Age() time.Duration { return time.Since(r.call.came) }
+// Age is how long ago the answer came, or 0 if it has not.
+func (r Reply[R]) Age() time.Duration {
+	select {
+	case <-r.call.done:
+		return time.Since(r.call.came)
+	default:
+		return 0
+	}
+}
 
 func (r Reply[R]) decode() (result R, err error) {
 	if r.call.err != nil {

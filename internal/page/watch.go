@@ -223,6 +223,8 @@ func (w *Watch) askPage(ctx context.Context) (Pulse, error) {
 		if delete(w.asked, in); !ahead {
 			asked = send[pagePulse](in, "pulse")
 		}
+		// A download or a dialog may have kept the answer waiting, while the page went on.
+		fresh := asked.reply.Age() < 10*time.Millisecond
 		own, err := asked.wait(ctx)
 		if errors.Is(err, ErrDocumentGone) {
 			w.worlds = slices.DeleteFunc(w.worlds, func(other *world) bool { return other == in })
@@ -231,8 +233,7 @@ func (w *Watch) askPage(ctx context.Context) (Pulse, error) {
 		} else if err != nil {
 			return pulse, err
 		}
-		// A download or a dialog may have kept the answer waiting, while the page went on.
-		if in.early = (walked{}); asked.reply.Age() < 5*time.Millisecond {
+		if in.early = (walked{}); fresh {
 			in.early = own.Capture
 		}
 		timers := timerPulse{Shortest: -1}
