@@ -29,6 +29,7 @@ type client struct {
 	*mcp.ClientSession
 	t            *testing.T
 	site, folder string
+	server       *os.Process
 }
 
 // serveMCP serves pages, and starts the server in their folder.
@@ -53,7 +54,7 @@ func serveMCP(t *testing.T, files map[string]string, flags ...string) client {
 		server.CloseClientConnections()
 		server.Close()
 	})
-	return client{session, t, server.URL, folder}
+	return client{session, t, server.URL, folder, cmd.Process}
 }
 
 // call takes the arguments as JSON, and a pattern that begins with "Error" if the call must fail.
@@ -168,4 +169,14 @@ func TestMCPOutlivesALineThatIsNoMessage(t *testing.T) {
 	if err := errors.Join(requests.Close(), cmd.Wait()); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestMCPOutlivesABrokenPipe(t *testing.T) {
+	c := serveMCP(t, map[string]string{"index.html": `<button>Stay</button>`})
+	c.call("open", `{"url": "`+c.site+`"}`, "Stay")
+	if err := c.server.Signal(syscall.SIGPIPE); err != nil { // as a write to a crashed browser raises it
+		t.Fatal(err)
+	}
+	c.line("wait 200", "")
+	c.call("snapshot", `{}`, "Stay")
 }

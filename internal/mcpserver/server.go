@@ -38,8 +38,10 @@ func serve(ctx context.Context, c *command.Call, granting *command.Granting) (_ 
 		return command.Result{}, err
 	}
 	// --timeout is for each call, and not for the server.
-	ctx, stop := signal.NotifyContext(context.WithoutCancel(ctx), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.WithoutCancel(ctx), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	// A broken pipe may be that of a browser that has crashed, so it only fails the write.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	s := &server{call: c}
 	protocol := mcp.NewServer(&mcp.Implementation{Name: "pagelens", Version: command.Version()}, &mcp.ServerOptions{Instructions: instructions})
 	for _, t := range tools(c.Table) {
