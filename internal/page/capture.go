@@ -204,65 +204,6 @@ func (p *process) awaitRevival() {
 	}()
 }
 
-// captureRequest is what capture.js is asked.
-type captureRequest struct {
-	CaptureOptions
-	Limit int `json:"limit"`
-	Taken int `json:"taken"`
-}
-
-func (w *world) request(options CaptureOptions) captureRequest {
-	if q := options.Query; q != nil && q.ID != 0 && q.Document != w.document {
-		options.Query = nil
-	}
-	return captureRequest{options, MaxElements, w.taken}
-}
-
-// walked is its answer, which may have no facts.
-type walked struct {
-	Elements int64  `json:"elements"`
-	Facts    string `json:"facts"`
-	Serial   int    `json:"serial"`
-}
-
-// walk captures one document. The debugger's answers come behind the walk's, while that is still on its way here.
-func (t *Tab) walk(ctx context.Context, w *world, options CaptureOptions) (facts string, err error) {
-	request, ahead := w.request(options), w.early
-	var walking *pending[walked]
-	if w.early = (walked{}); ahead.Facts == "" || !options.isPlain() {
-		walking = new(send[walked](w, "captureAhead", request))
-	}
-	listeners := w.askListeners()
-	var search *nodeSearch
-	if w.process.root == w.frame && !options.SameRoots {
-		search = w.process.searchNodes()
-	}
-	if walking != nil {
-		if ahead, err = walking.wait(ctx); err != nil {
-			return "", err
-		}
-	}
-	if ahead.Elements > MaxElements {
-		return "", ErrTooManyElements
-	}
-	news, err := w.applyListeners(ctx, listeners)
-	if err == nil && search != nil {
-		var found bool
-		found, err = t.findClosedRoots(ctx, w, search, ahead.Elements)
-		news = news || found
-	}
-	if err == nil && (news || ahead.Facts == "") {
-		var again walked
-		if again, err = send[walked](w, "captureAgain", request).wait(ctx); again.Facts != "" {
-			ahead = again
-		}
-	}
-	if err == nil {
-		w.taken = ahead.Serial
-	}
-	return ahead.Facts, err
-}
-
 // ownerOf returns the id of the element that shows a frame.
 func (w *world) ownerOf(ctx context.Context, f *frame) (int32, error) {
 	w.mu.Lock()

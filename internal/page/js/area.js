@@ -1,5 +1,7 @@
 // Where on the page things can be seen: what clips them, and what scrolls.
 
+import { styleOf } from './dom.js'
+
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Rect */
 /**
  * @typedef {object} Area
@@ -27,7 +29,7 @@ export function viewport() {
 /** All that scrolling the document reaches. @returns {Rect} */
 export function documentReach() {
   const width = (document.scrollingElement ?? document.documentElement).scrollWidth
-  const { direction, writingMode } = getComputedStyle(document.body ?? document.documentElement)
+  const { direction, writingMode } = styleOf(document.body ?? document.documentElement)
   const left = (direction === 'rtl' || writingMode === 'vertical-rl' ? innerWidth - width : 0) - scrollX
   return { left, top: -scrollY, right: left + Math.max(width, innerWidth), bottom: Infinity }
 }
@@ -90,7 +92,7 @@ export function areaBox(area, image) {
 /** The box in which a frame shows its document, and the scale it is drawn at. @param {HTMLElement} frame */
 export function frameBox(frame) {
   const box = frame.getBoundingClientRect()
-  const style = getComputedStyle(frame)
+  const style = styleOf(frame)
   const scale = frame.offsetWidth ? box.width / frame.offsetWidth : 1
   return {
     x: box.left + (frame.clientLeft + parseFloat(style.paddingLeft)) * scale,

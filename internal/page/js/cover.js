@@ -1,7 +1,7 @@
 // What lies over what on the screen: covered controls, and a modal with the page behind it.
 
 import { intersection, overlaps } from './area.js'
-import { elementAt, holds, idOf, lineage } from './dom.js'
+import { elementAt, holds, idOf, lineage, styleOf } from './dom.js'
 import { reachablePoint, reaches } from './point.js'
 
 /** @typedef {{element: Element, box: import('./area.js').Rect}} Placed an element and the part of it that is on screen */
@@ -35,7 +35,7 @@ export function modalLayers(layers, content, screen) {
 
   const backdrop = layers.findLast(layer => {
     const { element, box } = layer
-    if (size(intersection(box, screen)) < 0.9 * size(screen) || getComputedStyle(element).pointerEvents === 'none') return false
+    if (size(intersection(box, screen)) < 0.9 * size(screen) || styleOf(element).pointerEvents === 'none') return false
     const beneath = content.filter(part => !holds(element, part.element) && overlaps(part.box, box))
     return beneath.some(part => holds(element, hitOn(part))) && !scrollsAway(element)
   })
@@ -47,7 +47,7 @@ export function modalLayers(layers, content, screen) {
 /** A layer that scrolls away with the page, such as a hero's, blocks nothing further down. @param {Element} layer */
 function scrollsAway(layer) {
   const page = document.scrollingElement ?? document.documentElement
-  return page.scrollHeight > layer.getBoundingClientRect().height + 50 && ![...lineage(layer)].some(at => getComputedStyle(at).position === 'fixed')
+  return page.scrollHeight > layer.getBoundingClientRect().height + 50 && ![...lineage(layer)].some(at => styleOf(at).position === 'fixed')
 }
 
 /** @param {import('./area.js').Rect} outer @param {import('./area.js').Rect} inner */

@@ -4,7 +4,6 @@
  * What is kept of an element between captures. A style is live, so it never goes stale, and costs more to get than to read.
  * @typedef {object} Known
  * @property {number} id
- * @property {boolean} listed in `elements`
  * @property {CSSStyleDeclaration | undefined} style
  * @property {CSSStyleDeclaration | undefined} before
  * @property {CSSStyleDeclaration | undefined} after
@@ -28,18 +27,14 @@ const shadowRoots = new Set()
 /** @param {Element} element */
 function knownOf(element) {
   let own = known.get(element)
-  if (!own) known.set(element, (own = { id: 0, listed: false, style: undefined, before: undefined, after: undefined }))
+  if (!own) known.set(element, (own = { id: 0, style: undefined, before: undefined, after: undefined }))
   return own
 }
 
 /** The number of an element, for the life of the document. @param {Element} element */
 export function idOf(element) {
   const own = knownOf(element)
-  if (!own.listed) {
-    own.id ||= ++lastId
-    own.listed = true
-    elements.set(own.id, element)
-  }
+  if (!elements.has(own.id)) elements.set((own.id ||= ++lastId), element)
   return own.id
 }
 
@@ -48,7 +43,6 @@ export function releaseRemoved() {
   for (const [id, element] of elements) {
     if (element.isConnected) continue
     elements.delete(id)
-    knownOf(element).listed = false
     if (!removedElements.has(id)) collected.register(element, id)
     removedElements.set(id, new WeakRef(element))
   }

@@ -1,7 +1,7 @@
 // The labels of a field. The browser's own `labels` searches the whole document for each field.
 
 import { isClippedAway } from './area.js'
-import { rootOf } from './dom.js'
+import { rootOf, styleOf } from './dom.js'
 
 /** @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */
 const labelsByRoot = new Map()
@@ -28,7 +28,7 @@ export function labelsOf(field) {
 export function drawnBy(field) {
   if (!field.matches('input:is([role=combobox],[type=range]):not([aria-hidden=true])')) return undefined
   const isTiny = (/** @type {Element} */ element) => Math.min(element.getBoundingClientRect().width, element.getBoundingClientRect().height) <= 2
-  const around = isTiny(field) || isClippedAway(getComputedStyle(field), true) ? [field.parentElement, field.parentElement?.parentElement] : []
+  const around = isTiny(field) || isClippedAway(styleOf(field), true) ? [field.parentElement, field.parentElement?.parentElement] : []
   return around.find(element => element && !isTiny(element)) ?? undefined
 }
 
@@ -41,5 +41,5 @@ export function standIn(field) {
   const { width, height, right, bottom } = field.getBoundingClientRect()
   const visible = { opacityProperty: true, visibilityProperty: true }
   const shown = width > 2 && height > 2 && right + scrollX > 0 && bottom + scrollY > -1000 && field.checkVisibility(visible)
-  return shown && !isClippedAway(getComputedStyle(field), true) ? undefined : labelsOf(field).find(label => label.checkVisibility(visible))
+  return shown && !isClippedAway(styleOf(field), true) ? undefined : labelsOf(field).find(label => label.checkVisibility(visible))
 }

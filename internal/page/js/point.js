@@ -2,7 +2,7 @@
 
 import { areaBox, intersection, overlaps, viewport } from './area.js'
 import { clickListeners } from './census.js'
-import { elementAt, flatChildren, flatParent, holds, lineage, rootOf } from './dom.js'
+import { elementAt, flatChildren, flatParent, holds, lineage, rootOf, styleOf } from './dom.js'
 import { drawnBy, labelsOf, standIn } from './labels.js'
 import { CONTROL_ROLES, roleOf } from './roles.js'
 
@@ -70,8 +70,8 @@ function decorates(field, hit) {
 export function reaches(target, hit) {
   if (lands(target, hit) || (hit && decorates(target, hit))) return true
   // Text that lets the pointer through is clicked by way of what holds it.
-  return hit !== null && holds(hit, target) && !CONTROL_ROLES.has(roleOf(target)) && getComputedStyle(target).pointerEvents === 'none' &&
-    getComputedStyle(hit).cursor === 'pointer'
+  return hit !== null && holds(hit, target) && !CONTROL_ROLES.has(roleOf(target)) && styleOf(target).pointerEvents === 'none' &&
+    styleOf(hit).cursor === 'pointer'
 }
 
 /**

@@ -1,5 +1,6 @@
 // Which fields hold a secret, whose value must not leave the page.
 
+import { styleOf } from './dom.js'
 import { labelsOf } from './labels.js'
 
 /** A field stays secret when the page's "show password" button changes its type. @type {WeakSet<Element>} */
@@ -24,7 +25,7 @@ export function isSecret(element) {
     element.type === 'password' ||
     AUTOCOMPLETE.test(element.getAttribute('autocomplete') ?? '') ||
     SECRET_NAME.test(called.filter(name => name && name.length < 40).join(' | ').replace(/([a-z])([A-Z])/g, '$1 $2')) ||
-    isMasked(getComputedStyle(element))
+    isMasked(styleOf(element))
   if (secret) secretFields.add(element)
   return secret
 }

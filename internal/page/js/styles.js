@@ -1,7 +1,7 @@
 // How an element is styled and stacked, and why it cannot be seen or reached.
 
 import { documentReach, isClippedAway, overlaps, viewport } from './area.js'
-import { elementOf, flatParent, holds, idOf, lineage, tagOf } from './dom.js'
+import { elementOf, flatParent, holds, idOf, lineage, styleOf, tagOf } from './dom.js'
 import { SelectorIndex } from './selector.js'
 
 /**
@@ -27,7 +27,7 @@ const INHERITED = ['color', 'font-family', 'font-size', 'font-weight', 'line-hei
 
 /** @param {Element} element @param {Set<Element | undefined>} listed those whose styles the reader has too */
 function notableStyles(element, listed) {
-  const style = getComputedStyle(element)
+  const style = styleOf(element)
   /** @type {Record<string, string>} */
   const styles = {}
   for (const [property, usual] of STYLES) {
@@ -38,15 +38,15 @@ function notableStyles(element, listed) {
   const outer = [...lineage(flatParent(element))].find(around => listed.has(around))
   for (const property of INHERITED) {
     const value = style.getPropertyValue(property)
-    if (!outer || getComputedStyle(outer).getPropertyValue(property) !== value) styles[property] = value.slice(0, 120)
+    if (!outer || styleOf(outer).getPropertyValue(property) !== value) styles[property] = value.slice(0, 120)
   }
   return styles
 }
 
 /** The style that makes an element a stacking context, if any. @param {Element} element */
 function stackingCause(element) {
-  const style = getComputedStyle(element)
-  const inLayout = /flex|grid/.test(getComputedStyle(flatParent(element) ?? element).display)
+  const style = styleOf(element)
+  const inLayout = /flex|grid/.test(styleOf(flatParent(element) ?? element).display)
   if (element.matches(':modal,:popover-open')) return 'the top layer'
   if (style.zIndex !== 'auto' && (style.position !== 'static' || inLayout)) return `z-index: ${style.zIndex}`
   const usual = { position: /^(?!fixed|sticky)/, opacity: /^1$/, transform: /^none$/, filter: /^none$/, 'backdrop-filter': /^none$/, isolation: /^auto$/,
@@ -73,7 +73,7 @@ function whyHidden(element) {
   // From the outside in: what is inside a hidden element has no say.
   const path = [...lineage(element)].toReversed()
   for (const [depth, at] of path.entries()) {
-    const style = getComputedStyle(at)
+    const style = styleOf(at)
     const next = path[depth + 1]
     if (!style.display) return hidden(path[depth - 1] ?? at, { cause: 'a shadow root with no slot for it' })
     if (style.display === 'none') return hidden(at, at.hasAttribute('hidden') ? { cause: 'the hidden attribute' } : { property: 'display' })
@@ -94,7 +94,7 @@ function whyHidden(element) {
 function inheritedFrom(element, property, value) {
   let source
   for (const at of lineage(element)) {
-    if (!value.test(getComputedStyle(at).getPropertyValue(property))) break
+    if (!value.test(styleOf(at).getPropertyValue(property))) break
     source = at
   }
   return source
@@ -103,10 +103,10 @@ function inheritedFrom(element, property, value) {
 /** What cuts an element off, in whole or in part. @param {Element} element @returns {Finding | undefined} */
 function whyClipped(element) {
   const box = element.getBoundingClientRect()
-  let { position } = getComputedStyle(element)
+  let { position } = styleOf(element)
   let outermost = element
   for (const at of lineage(flatParent(element))) {
-    const style = getComputedStyle(at)
+    const style = styleOf(at)
     // A positioned element escapes all but the boxes that it is positioned in.
     if (style.transform === 'none' && (position === 'fixed' || (position === 'absolute' && style.position === 'static'))) continue
     position = style.position
@@ -122,11 +122,11 @@ function whyClipped(element) {
     if (/auto|scroll/.test(style.overflow)) return undefined
   }
   if (box.width < 2 || box.height < 2) {
-    return element.firstElementChild && element.scrollHeight > 1 && getComputedStyle(element).overflow === 'visible' ? undefined :
+    return element.firstElementChild && element.scrollHeight > 1 && styleOf(element).overflow === 'visible' ? undefined :
       { effect: 'hidden', element, property: box.height < 2 ? 'height' : 'width' }
   }
   if (overlaps(box, position === 'fixed' ? viewport() : documentReach())) return undefined
-  const moved = getComputedStyle(outermost).transform === 'none' ? (box.bottom < 0 ? 'top' : 'left') : 'transform'
+  const moved = styleOf(outermost).transform === 'none' ? (box.bottom < 0 ? 'top' : 'left') : 'transform'
   return { effect: 'hidden', element: outermost, property: moved, cause: 'a place outside the page' }
 }
 
@@ -143,14 +143,14 @@ function whyUnusable(element) {
 
 /** @param {Finding} finding @param {SelectorIndex} index @returns {Fault} */
 function asFault({ element, ...finding }, index) {
-  return { ...finding, id: idOf(element), selector: index.of(element), value: finding.property && getComputedStyle(element).getPropertyValue(finding.property) }
+  return { ...finding, id: idOf(element), selector: index.of(element), value: finding.property && styleOf(element).getPropertyValue(finding.property) }
 }
 
 /** @param {number} id */
 export function inspect(id) {
   const element = elementOf(id) ?? document.documentElement
   const index = new SelectorIndex()
-  const boxless = getComputedStyle(element).display === 'contents'
+  const boxless = styleOf(element).display === 'contents'
   const findings = [whyHidden(element) ?? (boxless ? undefined : whyClipped(element)), whyUnusable(element)]
   const { x, y, width, height } = element.getBoundingClientRect()
   return {
@@ -166,7 +166,7 @@ export function inspect(id) {
 export function inspectCover(id, coveredId) {
   const covered = (coveredId && elementOf(coveredId)) || null
   const own = [...lineage(elementOf(id))].filter((at, depth) => depth === 0 || !holds(at, covered))
-  const lifted = own.findLast(stackingCause) ?? own.findLast(at => getComputedStyle(at).position !== 'static') ?? own[0]
+  const lifted = own.findLast(stackingCause) ?? own.findLast(at => styleOf(at).position !== 'static') ?? own[0]
   const cause = stackingCause(lifted)
   const why = cause?.includes(':') ? { property: cause.split(':')[0] } : cause ? { cause: 'a place in the top layer' } : { property: 'position' }
   return asFault({ effect: 'covered', element: lifted, ...why }, new SelectorIndex())

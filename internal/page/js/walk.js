@@ -368,9 +368,10 @@ export class Walk {
   /** Writes the field that a label stands in for. @param {Visit} label */
   writeHiddenField(label) {
     const { element, area, inner } = label
-    const box = boxOf(label)
     const field = /** @type {HTMLLabelElement} */ (element).control
-    if (!field || standIn(field) !== element || !overlaps(box, area.reach)) return 0
+    if (!field || standIn(field) !== element) return 0
+    const box = boxOf(label)
+    if (!overlaps(box, area.reach)) return 0
     const onScreen = overlaps(box, area.screen)
     if (onScreen) this.controls.push({ element: field, box: intersection(box, area.screen) })
     const role = roleOf(field)
@@ -408,7 +409,7 @@ function isWithin({ left, top }, area) {
 
 /** The overflow of the root, or else of the body, is the viewport's. @param {Element} element @param {string} tag */
 function scrollsTheViewport(element, tag) {
-  return tag === 'html' || (element === document.body && getComputedStyle(document.documentElement).overflow === 'visible')
+  return tag === 'html' || (element === document.body && styleOf(document.documentElement).overflow === 'visible')
 }
 
 /** A field that only carries a widget's value into its form. @param {Element} field */
@@ -425,6 +426,6 @@ function isStruck(element, style) {
 function isInkless(element, style) {
   if (!/^rgba\(.*, 0\)$/.test(style.color) || element instanceof SVGElement) return false
   // Gradient text takes its ink from a background.
-  const painted = [...lineage(element)].some(at => getComputedStyle(at).backgroundClip.includes('text'))
+  const painted = [...lineage(element)].some(at => styleOf(at).backgroundClip.includes('text'))
   return !painted && style.textShadow === 'none' && parseFloat(style.webkitTextStrokeWidth) === 0
 }
