@@ -80,6 +80,9 @@ func Start(options Options) (*Process, error) {
 	if !options.Headed {
 		args = append(args, headlessFlags...)
 	}
+	if p.profile.temporary && IsShell(path) {
+		args = append(args, "--incognito") // making its databases on disk would take a seventh of a cold start
+	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium does not start as root otherwise
 	}
