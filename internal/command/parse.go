@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/agnivade/levenshtein"
 	"github.com/kballard/go-shellquote"
@@ -105,9 +106,12 @@ func looksLikeFlag(word string) bool {
 	return name != word && name != "" && (name[0] < '0' || name[0] > '9') && name[0] != '.' && !strings.Contains(word, " ")
 }
 
+// globalSyntax is only for looking flags up.
+var globalSyntax = sync.OnceValue(func() *syntax { return newSyntax(&Globals{}) })
+
 // commandIn returns the index of the command's name among the words, or -1.
 func (t Table) commandIn(words []string) int {
-	known, all := newSyntax(&Globals{}), false
+	known, all := globalSyntax(), false
 	for at := 0; at < len(words); {
 		if !strings.HasPrefix(words[at], "-") {
 			return at
@@ -115,6 +119,7 @@ func (t Table) commandIn(words []string) int {
 		flag, size := known.lookup(words[at])
 		if flag == nil && !all {
 			// Any command's flag may stand before it.
+			known = newSyntax(&Globals{})
 			for _, command := range t {
 				known.bind(reflect.ValueOf(command.newArgs()).Elem())
 			}
@@ -190,7 +195,7 @@ func (t Table) parse(call *Call) error {
 	if name == "--version" || name == "-v" {
 		name = "version"
 	} else if looksLikeFlag(name) {
-		return newSyntax(&Globals{}).unknownFlag(name, "pagelens", "help")
+		return globalSyntax().unknownFlag(name, "pagelens", "help")
 	}
 	if call.Command = t.find(name); call.Command == nil {
 		return t.unknownCommand(name)

@@ -3,6 +3,7 @@ package daemon
 import (
 	"bytes"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -24,7 +25,7 @@ func FuzzRequest(f *testing.F) {
 
 func TestRelayStartsBeforeAllElse(t *testing.T) {
 	imports, err := exec.Command("go", "list", "-f", "{{.Imports}}", "../relay").Output()
-	if err != nil || strings.Trim(strings.Replace(string(imports), "syscall", "", 1), "[]\n") != "" {
+	if err != nil || !regexp.MustCompile(`^\[(runtime syscall)?\]\n$`).Match(imports) {
 		t.Errorf("it imports %s (%v)", imports, err)
 	}
 }

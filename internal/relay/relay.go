@@ -1,5 +1,5 @@
 // Package relay is the short way to a running daemon. Starting the packages of the whole program takes 2 ms, which is a
-// quarter of a small snapshot. This one imports only syscall, so it starts before them, and if the daemon can run the
+// quarter of a small snapshot. This one imports only runtime and syscall, so it starts before them, and if the daemon can run the
 // command line as it is, the process ends here. In any other case the CLI goes on as if it had not been tried.
 package relay
 

@@ -1,6 +1,9 @@
 package relay
 
-import "syscall"
+import (
+	"runtime"
+	"syscall"
+)
 
 func init() {
 	line := readAll("/proc/self/cmdline")
@@ -11,6 +14,7 @@ func init() {
 	}
 	defer syscall.Close(socket)
 	if request := requestFor(line); request != "" && write(socket, append(Head(Raw, len(request)), request...)) == nil {
+		runtime.GOMAXPROCS(1) // with a processor to spare, Go's monitor wakes fifty times during the wait
 		failure = copyReply(socket)
 	}
 }
