@@ -45,6 +45,7 @@ func (s *step) settle(ctx context.Context) error {
 	defer cancel()
 
 	s.settlement = settlement{}
+	s.watch.AskAhead()
 	var nextGlance time.Time
 	mutations, calm := 0, false // at the last capture
 	for first := true; ; first = false {

@@ -206,6 +206,28 @@ func Send[P, R any](s *Session, command protocol.Command[P, R], params P) Reply[
 
 // SendThen also hands a good answer to a function, in the order of the wire, like an event.
 func SendThen[P, R any](s *Session, command protocol.Command[P, R], params P, handle func(R)) Reply[R] {
+	defer s.conn.flush()
+	return enqueue(s, command, params, handle)
+}
+
+// lull is the time that a caller is left to take its reply in.
+const lull = 5 * time.Millisecond
+
+// SendLater is for tidying up, which would otherwise compete with the reply for a core. The call goes with the
+// next one, or after a lull.
+func SendLater[P, R any](s *Session, command protocol.Command[P, R], params P) {
+	enqueue(s, command, params, nil)
+	time.AfterFunc(lull, s.conn.flush)
+}
+
+func (c *Conn) flush() {
+	select {
+	case c.wake <- struct{}{}:
+	default:
+	}
+}
+
+func enqueue[P, R any](s *Session, command protocol.Command[P, R], params P, handle func(R)) Reply[R] {
 	sent := &call{method: command.Method, session: s, done: make(chan struct{})}
 	if handle != nil {
 		sent.then = func() {
@@ -234,10 +256,6 @@ func SendThen[P, R any](s *Session, command protocol.Command[P, R], params P, ha
 		c.outbox = fmt.Appendf(c.outbox, `"sessionId":%q,`, s.id)
 	}
 	c.outbox = fmt.Appendf(c.outbox, "\"params\":%s}\x00", encoded)
-	select {
-	case c.wake <- struct{}{}:
-	default:
-	}
 	return Reply[R]{sent}
 }
 

@@ -46,6 +46,7 @@ func Attach(ctx context.Context, conn *cdp.Conn, settings Settings) (b *Browser,
 		spaces: map[protocol.BrowserContextID]*Space{}, transfers: map[string]*download{}, borrowed: map[target.ID]bool{},
 		interception: interception{logins: map[string]*url.Userinfo{}, answered: map[string]bool{}},
 	}
+	go apiScript() // while the browser starts
 	b.Main = b.newSpace("")
 	on(b, b.root, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
 		if e.TargetInfo.Type == "page" {

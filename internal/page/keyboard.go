@@ -205,5 +205,5 @@ func (t *Tab) guardedText(ctx context.Context, field snapshot.Key, sendInput fun
 	if err != nil {
 		return Stopped, err
 	}
-	return t.guarded(ctx, []*world{w}, "guardText", field.ID, sendInput)
+	return t.guarded(ctx, []*world{w}, "guardText", field.ID, nil, sendInput)
 }

@@ -156,7 +156,8 @@ const (
 )
 
 // guarded sends input while the documents watch where it lands. With no guard named, one is up already.
-func (t *Tab) guarded(ctx context.Context, worlds []*world, guard string, id int32, sendInput func() error) (Outcome, error) {
+// A watch that is given must take its pulse next.
+func (t *Tab) guarded(ctx context.Context, worlds []*world, guard string, id int32, watch *Watch, sendInput func() error) (Outcome, error) {
 	// Input does not queue behind calls into the page, so the guards must be up first.
 	var armed []pending[any]
 	for _, w := range worlds {
@@ -183,6 +184,9 @@ func (t *Tab) guarded(ctx context.Context, worlds []*world, guard string, id int
 	}
 	if err != nil {
 		return Landed, err
+	}
+	if watch != nil {
+		watch.AskAhead()
 	}
 	// Only input that has landed makes the page leave, and then it answers nothing until the next one is there.
 	ctx, cancel := context.WithCancel(ctx)
@@ -211,16 +215,13 @@ func (t *Tab) Click(ctx context.Context, aim *Aim, clicks int, watch *Watch) (Ou
 	if aim.guarded {
 		guard = ""
 	}
-	return t.guarded(ctx, aim.worlds, guard, aim.key.ID, func() error {
+	return t.guarded(ctx, aim.worlds, guard, aim.key.ID, watch, func() error {
 		// The events go out together: awaiting each one costs a frame.
 		sent := []sentInput{t.mouse(mouseEvent{Type: "mouseMoved", X: aim.X, Y: aim.Y})}
 		for click := 1; click <= clicks; click++ {
 			sent = append(sent,
 				t.mouse(mouseEvent{Type: "mousePressed", X: aim.X, Y: aim.Y, Button: "left", Buttons: 1, Clicks: click}),
 				t.mouse(mouseEvent{Type: "mouseReleased", X: aim.X, Y: aim.Y, Button: "left", Clicks: click}))
-		}
-		if watch != nil && clicks == 1 {
-			watch.askAhead()
 		}
 		return awaitInput(ctx, sent...)
 	})
@@ -253,7 +254,7 @@ func (t *Tab) Drag(ctx context.Context, from *Aim, aimDrop func() (*Aim, error))
 	release := func() error {
 		return awaitInput(ctx, t.mouse(mouseEvent{Type: "mouseReleased", X: x, Y: y, Button: "left", Clicks: 1}))
 	}
-	outcome, err := t.guarded(ctx, from.worlds, "guardClick", from.key.ID, func() error {
+	outcome, err := t.guarded(ctx, from.worlds, "guardClick", from.key.ID, nil, func() error {
 		return awaitInput(ctx, t.mouse(mouseEvent{Type: "mouseMoved", X: x, Y: y}), t.mouse(mouseEvent{Type: "mousePressed", X: x, Y: y, Button: "left", Buttons: 1, Clicks: 1}))
 	})
 	if err != nil {

@@ -2,6 +2,7 @@ package page
 
 import (
 	"embed"
+	"regexp"
 	"strings"
 	"sync"
 )
@@ -10,7 +11,7 @@ import (
 var modules embed.FS
 
 // script joins a module and those it imports into one expression, whose value is one of its exports.
-// That needs no build step, as long as top-level names are unique and each import is one line.
+// That needs no build step, as long as top-level names are unique, and each import and each string is one line.
 func script(entry, export string) func() string {
 	return sync.OnceValue(func() string {
 		var text strings.Builder
@@ -34,7 +35,9 @@ func script(entry, export string) func() string {
 			}
 		}
 		join(entry)
-		return "(() => {'use strict'\n" + text.String() + "return " + export + "})()"
+		// Lines of comment and indents are a quarter of the script, which is sent to every document.
+		padding := regexp.MustCompile(`(?m)^ *(?://.*\n|/\*\*(?:[^*]|\*[^/])*\*/\n)?`)
+		return "(() => {'use strict'\n" + padding.ReplaceAllString(text.String(), "") + "return " + export + "})()"
 	})
 }
 

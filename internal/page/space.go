@@ -71,6 +71,9 @@ func (s *Space) Close(ctx context.Context) (err error) {
 			err = t.Close(ctx)
 		}
 	}
+	if s.Shared() && err == nil {
+		err = b.Ping(ctx) // a borrowed tab must first get the calls that tidy it up
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if s.id != "" {

@@ -1,6 +1,9 @@
 package page
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // captureRequest is what capture.js is asked.
 type captureRequest struct {
@@ -25,9 +28,9 @@ type walked struct {
 
 // walk captures one document. The debugger's answers come behind the walk's, while that is still on its way here.
 func (t *Tab) walk(ctx context.Context, w *world, options CaptureOptions) (facts string, err error) {
-	request, ahead := w.request(options), w.early
-	var walking *pending[walked]
-	if w.early = (walked{}); ahead.Facts == "" || !options.isPlain() {
+	request, walking := w.request(options), w.early
+	// A download or a dialog may have kept an early capture waiting, while the page went on.
+	if w.early = nil; walking == nil || !options.isPlain() || walking.reply.Age() > 10*time.Millisecond {
 		walking = new(send[walked](w, "captureAhead", request))
 	}
 	listeners := w.askListeners()
@@ -35,10 +38,9 @@ func (t *Tab) walk(ctx context.Context, w *world, options CaptureOptions) (facts
 	if w.process.root == w.frame && !options.SameRoots {
 		search = w.process.searchNodes()
 	}
-	if walking != nil {
-		if ahead, err = walking.wait(ctx); err != nil {
-			return "", err
-		}
+	ahead, err := walking.wait(ctx)
+	if err != nil {
+		return "", err
 	}
 	if ahead.Elements > MaxElements {
 		return "", ErrTooManyElements

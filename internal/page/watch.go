@@ -18,8 +18,8 @@ type Watch struct {
 	worlds  []*world
 	started time.Time
 	commits int
-	// asked are the pulses that have been sent ahead.
-	asked map[*world]pending[pagePulse]
+	// ahead is the next pulse, if that has been sent ahead.
+	ahead *earlyPulse
 	// Navigated says that the page has been replaced since the start.
 	Navigated bool
 }
@@ -126,9 +126,9 @@ func (w *Watch) interceptChooser(in *world, intercept bool) {
 // End leaves the page as it was.
 func (w *Watch) End() {
 	for _, in := range w.worlds {
-		in.early = walked{}
-		send[any](in, "endWatch")
-		invoke[any](in.session, invocation(in.hooks, "stop"))
+		in.early = nil
+		in.sendLater("endWatch")
+		cdp.SendLater(in.session, callFunction[any](), invocation(in.hooks, "stop"))
 		w.interceptChooser(in, false)
 	}
 	w.worlds = nil
@@ -193,7 +193,7 @@ type pagePulse struct {
 		ID      int32  `json:"id"`
 		Problem string `json:"problem"`
 	} `json:"invalid"`
-	Capture walked `json:"capture"`
+	Capturing bool `json:"capturing"`
 }
 
 type timerPulse struct {
@@ -203,38 +203,44 @@ type timerPulse struct {
 	Fired    bool    `json:"fired"`
 }
 
-// askAhead has the first pulse taken as soon as a click that is on its way has been handled.
-func (w *Watch) askAhead() {
-	w.asked = map[*world]pending[pagePulse]{}
-	for _, in := range w.worlds {
-		var request *captureRequest
-		if len(w.worlds) == 1 {
-			request = new(in.request(CaptureOptions{}))
-		}
-		w.asked[in] = send[pagePulse](in, "pulseAfterClick", request)
+type earlyPulse struct {
+	in      *world
+	pulse   pending[pagePulse]
+	capture pending[walked]
+}
+
+// AskAhead sends the next pulse now, and the capture that is likely to follow it. No input may come after that.
+func (w *Watch) AskAhead() {
+	if w.ahead == nil && len(w.worlds) == 1 {
+		in := w.worlds[0]
+		w.ahead = &earlyPulse{in, send[pagePulse](in, "pulseBeforeCapture"), send[walked](in, "captureAfterPulse", in.request(CaptureOptions{}))}
 	}
+}
+
+// ask takes the pulse of one document.
+func (w *Watch) ask(ctx context.Context, in *world) (pagePulse, error) {
+	ahead := w.ahead
+	if w.ahead, in.early = nil, nil; ahead == nil || ahead.in != in {
+		return send[pagePulse](in, "pulse").wait(ctx)
+	}
+	own, err := ahead.pulse.wait(ctx)
+	if own.Capturing {
+		in.early = &ahead.capture
+	}
+	return own, err
 }
 
 func (w *Watch) askPage(ctx context.Context) (Pulse, error) {
 	milliseconds := func(count float64) time.Duration { return time.Duration(count * float64(time.Millisecond)) }
 	pulse := Pulse{Timer: -1, Due: -1, StillFor: time.Hour}
 	for _, in := range slices.Clone(w.worlds) {
-		asked, ahead := w.asked[in]
-		if delete(w.asked, in); !ahead {
-			asked = send[pagePulse](in, "pulse")
-		}
-		// A download or a dialog may have kept the answer waiting, while the page went on.
-		fresh := asked.reply.Age() < 10*time.Millisecond
-		own, err := asked.wait(ctx)
+		own, err := w.ask(ctx, in)
 		if errors.Is(err, ErrDocumentGone) {
 			w.worlds = slices.DeleteFunc(w.worlds, func(other *world) bool { return other == in })
 			pulse.Stirring = true
 			continue
 		} else if err != nil {
 			return pulse, err
-		}
-		if in.early = (walked{}); fresh {
-			in.early = own.Capture
 		}
 		timers := timerPulse{Shortest: -1}
 		if own.Timers > 0 {

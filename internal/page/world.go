@@ -44,8 +44,8 @@ type world struct {
 
 	// taken is the serial number of the last capture that was used.
 	taken int
-	// early has come with the latest pulse.
-	early walked
+	// early is a capture that the page has begun by itself, after the latest pulse.
+	early *pending[walked]
 
 	queueing sync.Mutex
 	queued   [][]any
@@ -176,10 +176,24 @@ type callParams struct {
 	Serialization *runtime.SerializationOptions `json:"serializationOptions,omitzero"`
 }
 
-// invocation calls a method of an object. Arguments are values, or the ids of remote objects.
+// invocation calls a method of an object. Arguments are values, and then the ids of remote objects.
 func invocation(object runtime.RemoteObjectID, method string, args ...any) callParams {
-	params := callParams{Function: "function(method, ...args) { return this[method](...args) }", Object: object, ByValue: true, Await: true}
-	for _, arg := range append([]any{method}, args...) {
+	// The browser compiles a script for each argument that is a value, so those go as one.
+	values, remote := []any{method}, []any(nil)
+	for _, arg := range args {
+		if _, ok := arg.(runtime.RemoteObjectID); ok {
+			remote = append(remote, arg)
+		} else {
+			values = append(values, arg)
+		}
+	}
+	const function = "function([method, ...values], ...objects) { return this[method](...values, ...objects) }"
+	return call(function, object, append([]any{values}, remote...))
+}
+
+func call(function string, object runtime.RemoteObjectID, args []any) callParams {
+	params := callParams{Function: function, Object: object, ByValue: true, Await: true}
+	for _, arg := range args {
 		form := "value"
 		if _, remote := arg.(runtime.RemoteObjectID); remote {
 			form = "objectId"
@@ -190,7 +204,11 @@ func invocation(object runtime.RemoteObjectID, method string, args ...any) callP
 }
 
 func invoke[R any](s *cdp.Session, params callParams) pending[R] {
-	return pending[R]{cdp.Send(s, protocol.Command[callParams, answer[R]]{Method: runtime.CallFunctionOn.Method}, params)}
+	return pending[R]{cdp.Send(s, callFunction[R](), params)}
+}
+
+func callFunction[R any]() protocol.Command[callParams, answer[R]] {
+	return protocol.Command[callParams, answer[R]]{Method: runtime.CallFunctionOn.Method}
 }
 
 var (
@@ -201,19 +219,28 @@ var (
 
 // callScript calls a function of its own module in the world of an object, which is its first argument.
 func callScript[R any](s *cdp.Session, function func() string, object runtime.RemoteObjectID, args ...any) pending[R] {
-	params := invocation(object, "", append([]any{object}, args...)...)
-	params.Function, params.Arguments = function(), params.Arguments[1:]
-	return invoke[R](s, params)
+	return invoke[R](s, call(function(), object, append([]any{object}, args...)))
 }
 
 // send calls a function of api.js without waiting, after those that are queued.
 func send[R any](w *world, function string, args ...any) pending[R] {
 	w.queueing.Lock()
 	defer w.queueing.Unlock()
+	return invoke[R](w.session, w.afterQueued(function, args))
+}
+
+// sendLater is for a call that only tidies up.
+func (w *world) sendLater(function string, args ...any) {
+	w.queueing.Lock()
+	defer w.queueing.Unlock()
+	cdp.SendLater(w.session, callFunction[any](), w.afterQueued(function, args))
+}
+
+func (w *world) afterQueued(function string, args []any) callParams {
 	if len(w.queued) > 0 {
 		function, args, w.queued = "after", append([]any{w.queued, function}, args...), nil
 	}
-	return invoke[R](w.session, invocation(w.api, function, args...))
+	return invocation(w.api, function, args...)
 }
 
 // queue has a call whose result is not needed go with the next one, as each message costs a third of a millisecond.

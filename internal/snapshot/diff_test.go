@@ -30,8 +30,8 @@ func drawVariants(t *rapid.T) (variants [2]*Document) {
 				lines[at] = strings.Replace(lines[at], "\tnw", "\tnw"+strconv.Itoa(index+1)+"0000", 1)
 			}
 		}
-		body := strconv.Itoa(len(p.lines)+1) + "\t" + strconv.Itoa(len(kept)) + "\t0\t0\t0\t600\t600\tbody"
-		facts, err := Parse(1, strings.Join(slices.Concat([]string{`{"width":1280,"height":720}`}, lines, []string{body}), "\n"))
+		body := strconv.Itoa(len(p.lines)+1) + "," + strconv.Itoa(len(kept)) + ",0,0,0,600,600 body"
+		facts, err := Parse(1, captureOf(`{"width":1280,"height":720}`, append(lines, body)...))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -55,14 +55,22 @@ func Parse(document int32, capture string) (*Facts, error) {
 		return nil, fmt.Errorf("%w: %w", errMalformed, err)
 	}
 	// Two allocations hold all the nodes and all the lists of children.
-	count := strings.Count(capture, "\n")
+	count := strings.Count(rest, "\n")
+	list, rest, _ := strings.Cut(rest, "\n")
+	list = strings.Trim(list, "[]")
 	nodes, children := make([]Node, count), make([]*Node, 0, count)
 	var stack []*Node
 	for index := range nodes {
 		var line string
 		line, rest, _ = strings.Cut(rest, "\n")
-		n := &nodes[index]
-		size := f.parseNode(n, line)
+		var numbers [7]int32
+		for at := range numbers {
+			var number string
+			number, list, _ = strings.Cut(list, ",")
+			numbers[at] = int32(integer(number))
+		}
+		n, size := &nodes[index], int(numbers[1])
+		f.parseNode(n, numbers, line)
 		if size < 0 || size > len(stack) {
 			return nil, errMalformed
 		}
@@ -78,14 +86,7 @@ func Parse(document int32, capture string) (*Facts, error) {
 	return f, nil
 }
 
-// parseNode fills in a node and returns the number of its children.
-func (f *Facts) parseNode(n *Node, line string) int {
-	var numbers [7]int32
-	for index := range numbers {
-		var field string
-		field, line, _ = strings.Cut(line, "\t")
-		numbers[index] = int32(integer(field))
-	}
+func (f *Facts) parseNode(n *Node, numbers [7]int32, line string) {
 	n.Key, n.Flags, n.Detail = Key{f.document, numbers[0]}, Flags(numbers[2]), noDetail
 	n.Box = Box{numbers[3], numbers[4], numbers[5], numbers[6]}
 	n.Tag, line, _ = strings.Cut(line, "\t")
@@ -104,7 +105,6 @@ func (f *Facts) parseNode(n *Node, line string) int {
 	} else {
 		n.Class = Text
 	}
-	return int(numbers[1])
 }
 
 func (f *Facts) parseField(n *Node, letter byte, value string) {

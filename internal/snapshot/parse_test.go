@@ -6,9 +6,9 @@ import (
 )
 
 func FuzzParse(f *testing.F) {
-	f.Add(`{"width":1280,"height":720,"covered":[2],"modal":{"ids":[5]}}` + "\n-1\t0\t12\t0\t0\t9\t9\t#\tnLamp\n1\t1\t8\t0\t0\t9\t9\ttd\trcell\tc2 1" +
-		"\n2\t0\t140\t0\t0\t9\t9\ta\trlink\tnMore\td1\n3\t1\t8\t0\t0\t9\t9\ttd\trcell\n4\t2\t8\t0\t0\t9\t9\ttr\trrow\n5\t1\t8\t0\t0\t9\t9\ttable\trtable\tw0 0 0 90" +
-		"\n6\t0\t12\t0\t0\t9\t9\tselect\trcombobox\tgSize\toS\toM\tvS\ts focused\n7\t0\t8\t0\t0\t9\t9\tiframe\triframe\tb0 0 1 0 0 9 9")
+	f.Add(captureOf(`{"width":1280,"height":720,"covered":[2],"modal":{"ids":[5]}}`, "-1,0,12,0,0,9,9 #\tnLamp", "1,1,8,0,0,9,9 td\trcell\tc2 1",
+		"2,0,140,0,0,9,9 a\trlink\tnMore\td1", "3,1,8,0,0,9,9 td\trcell", "4,2,8,0,0,9,9 tr\trrow", "5,1,8,0,0,9,9 table\trtable\tw0 0 0 90",
+		"6,0,12,0,0,9,9 select\trcombobox\tgSize\toS\toM\tvS\ts focused", "7,0,8,0,0,9,9 iframe\triframe\tb0 0 1 0 0 9 9"))
 	f.Fuzz(func(t *testing.T, capture string) {
 		facts, err := Parse(1, capture)
 		if err != nil {

@@ -22,6 +22,15 @@ type randomPage struct {
 	y     int
 }
 
+// captureOf takes each node as its numbers, a space and its line.
+func captureOf(header string, nodes ...string) string {
+	numbers, lines := make([]string, len(nodes)), make([]string, len(nodes))
+	for index, node := range nodes {
+		numbers[index], lines[index], _ = strings.Cut(node, " ")
+	}
+	return header + "\n[" + strings.Join(numbers, ",") + "]\n" + strings.Join(lines, "\n")
+}
+
 func (p *randomPage) text(length int) string {
 	var words []string
 	for range length {
@@ -35,7 +44,7 @@ func (p *randomPage) add(id, children int, flags Flags, top int, rest string) {
 	if top < 720 {
 		flags |= OnScreen
 	}
-	p.lines = append(p.lines, fmt.Sprintf("%d\t%d\t%d\t0\t%d\t600\t%d\t%s", id*(len(p.lines)+1), children, flags, top, p.y+20-top, rest))
+	p.lines = append(p.lines, fmt.Sprintf("%d,%d,%d,0,%d,600,%d %s", id*(len(p.lines)+1), children, flags, top, p.y+20-top, rest))
 }
 
 func (p *randomPage) node(depth int) {
@@ -73,7 +82,7 @@ func drawPage(t *rapid.T) (*Document, []string) {
 		p.node(3)
 	}
 	p.add(1, count, 0, 0, "body")
-	facts, err := Parse(1, strings.Join(p.lines, "\n"))
+	facts, err := Parse(1, captureOf(p.lines[0], p.lines[1:]...))
 	if err != nil {
 		t.Fatal(err)
 	}

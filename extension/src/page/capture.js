@@ -24,7 +24,7 @@ export function* walk(options) {
 
 /** Tells whether the walk kept its place. The page runs at each pause, and may move what was to come next. @param {Walk} current */
 function* inSteps(current) {
-  const place = () => [scrollX, scrollY, ...current.visits.flatMap(({ element, next }) => [element.isConnected, next?.parentNode])]
+  const place = () => [scrollX, scrollY, ...current.visits.flatMap(({ element, inside, next }) => [element.isConnected, inside?.at(next)?.node.parentNode])]
   for (let more = true; more; ) {
     more = current.advance(200)
     stopObserving()

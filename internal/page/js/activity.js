@@ -47,7 +47,7 @@ export function beginWatch() {
 }
 
 export function endWatch() {
-  watch.listeners.abort()
+  watch.listeners.abort(null)
   watch.running.clear()
   watchEffects(false)
 }
@@ -56,7 +56,7 @@ export function endWatch() {
 let channel
 
 /** Resolves after the tasks that are queued now, React's among them. */
-export function queuedTasks() {
+function queuedTasks() {
   const { port1, port2 } = (channel ??= new MessageChannel())
   return new Promise(resolve => {
     port1.addEventListener('message', resolve, { once: true })

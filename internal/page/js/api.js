@@ -2,7 +2,7 @@
 
 import { beginWatch, endWatch, nextFrame, pulse } from './activity.js'
 import { aim, aimThrough, reveal, revealAlone, scrollBack, scrollPane } from './aim.js'
-import { captureAgain, captureAhead, pulseAfterClick } from './capture.js'
+import { captureAfterPulse, captureAgain, captureAhead, pulseBeforeCapture } from './capture.js'
 import { adopt, adoptClosedRoots, countElements, countSearchable, countWithFrames, possibleHosts, setListeners } from './census.js'
 import { elementOf } from './dom.js'
 import { chooseOptions, describeField, focusField, listOptions, pickValue } from './fields.js'
@@ -27,7 +27,7 @@ export const api = {
   adopt, adoptClosedRoots, countElements, countSearchable, countWithFrames, possibleHosts, setListeners, captureAhead, captureAgain, isUnchanged, demandUnchanged,
   aim, aimThrough, reveal, revealAlone, scrollBack, scrollPane, guardClick, guardText, endGuard,
   describeField, focusField, pickValue, listOptions, chooseOptions,
-  beginWatch, pulse, pulseAfterClick, nextFrame, endWatch, watchEffects, adoptTickers,
+  beginWatch, pulse, pulseBeforeCapture, captureAfterPulse, nextFrame, endWatch, watchEffects, adoptTickers,
   isConnected, attributeOf, htmlOf, stamp, titleAndAddress,
   selectorsOf, inspect, inspectCover, looksOf,
 }

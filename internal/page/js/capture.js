@@ -1,11 +1,10 @@
 // A capture needs what only the debugger can see. That seldom changes, so the walk runs ahead of the debugger's
 // answers, and runs again if they bring news.
 
-import { pulse, queuedTasks } from './activity.js'
+import { pulse } from './activity.js'
 import { countWithFrames, takeNews } from './census.js'
 import { removedControls } from './describe.js'
 import { releaseRemoved } from './dom.js'
-import { inputDelivered } from './guard.js'
 import { takeGrowth } from './mutations.js'
 import { Walk } from './walk.js'
 
@@ -36,15 +35,17 @@ export function captureAgain(request) {
   return takeNews() || !walkedAhead ? walk(request) : {}
 }
 
-/**
- * Is sent along with a click, to save two round trips. It takes the pulse once the click has been handled, and adds a
- * capture if the page has made a small change and come to rest.
- * @param {Request | null} request
- */
-export async function pulseAfterClick(request) {
-  await inputDelivered()
-  await queuedTasks()
-  const own = await pulse()
-  const rests = own.mutations > 0 && !own.changing && !own.drawing && !own.animating && !own.timers && !own.grown
-  return request && rests ? { ...own, capture: captureAhead(request) } : own
+/** @type {Promise<{capturing: boolean}> | undefined} */
+let announced
+
+/** A pulse that also tells whether the page has changed and come to rest, so that captureAfterPulse will capture it. */
+export function pulseBeforeCapture() {
+  const asked = pulse().then(own => ({ ...own, capturing: own.mutations > 0 && !own.changing && !own.drawing && !own.animating && !own.timers }))
+  announced = asked
+  return asked
+}
+
+/** Is sent with that pulse, and so runs while Go reads it. @param {Request} request */
+export async function captureAfterPulse(request) {
+  return (await announced)?.capturing ? captureAhead(request) : {}
 }

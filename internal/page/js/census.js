@@ -1,6 +1,6 @@
 // What only the debugger can see: listeners and closed shadow roots. It finds them and hands them in here.
 
-import { allRoots, closedRoots, elementOf, idOf, knownRoots, shadowOf, tagOf } from './dom.js'
+import { allRoots, canHost, closedRoots, elementOf, idOf, knownRoots, shadowOf, tagOf } from './dom.js'
 import { CONTROL_ROLES, roleOf } from './roles.js'
 
 /** @type {Set<Element>} */
@@ -41,18 +41,23 @@ function replace(listeners, ids) {
 /** A quick count of the elements in the roots met so far. */
 export function countElements() {
   let count = 0
-  for (const root of knownRoots()) count += root.querySelectorAll('*').length
+  for (const root of knownRoots()) count += countIn(root)
   return count
 }
 
-/** Likewise, with those of the frames that are open to this script. */
+/** A document's own list is several times as fast as a query. @param {Document | ShadowRoot} root */
+function countIn(root) {
+  return ('getElementsByTagName' in root ? root.getElementsByTagName('*') : root.querySelectorAll('*')).length
+}
+
+/** Counts those too of the frames that are open to this script. */
 export function countWithFrames() {
   let count = countElements()
   const roots = knownRoots()
   for (const root of roots) {
     for (const { contentDocument } of /** @type {NodeListOf<HTMLIFrameElement>} */ (root.querySelectorAll('iframe'))) {
       if (!contentDocument) continue
-      count += contentDocument.querySelectorAll('*').length
+      count += countIn(contentDocument)
       roots.push(contentDocument)
     }
   }
@@ -65,18 +70,16 @@ export function countSearchable() {
   for (const root of allRoots()) {
     const top = root instanceof Document ? root.documentElement : root
     if (!top) continue
-    count += root.querySelectorAll('*').length
+    count += countIn(root)
     const texts = document.createTreeWalker(top, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_COMMENT | NodeFilter.SHOW_CDATA_SECTION)
     while (texts.nextNode()) if (texts.currentNode.nodeValue?.includes('<')) count++
   }
   return count
 }
 
-const HOST = /-|^(?:article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/
-
 /** Whether an element could hold a closed root that is not yet known. @param {Element} element */
 export function isPossibleHost(element) {
-  return HOST.test(tagOf(element)) && !shadowOf(element)
+  return canHost(tagOf(element)) && !shadowOf(element)
 }
 
 export function possibleHosts() {

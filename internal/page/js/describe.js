@@ -4,13 +4,11 @@ import { contentBox, frameBox } from './area.js'
 import { collapse, focusedElement, idOf } from './dom.js'
 import { FIELD, statesOf, valueFields } from './facts.js'
 import { hintOf } from './hint.js'
+import { ICON_GLYPHS, TextMirror } from './mirror.js'
 import { accessibleName, generatedText } from './name.js'
 import { LABELLED_ROLES, NAMED_BY_CONTENT } from './roles.js'
 
 /** @typedef {{element: Element, tag: string, role: string, annotated: boolean}} Subject */
-
-/** Characters that are pictures in an icon font, or have no width. */
-export const ICON_GLYPHS = /[\ue000-\uf8ff\u200b\u00ad\ufeff]/g
 
 /** @type {Set<Element>} */
 const knownControls = new Set()
@@ -101,17 +99,18 @@ function structureField(element, tag, role) {
 
 /**
  * The text of a link or button that holds nothing else, as most do, with a space at an end that has any.
- * @param {Element} element @param {CSSStyleDeclaration} style @param {import('./area.js').Rect} box
+ * @param {import('./mirror.js').ElementMirror} mirror @param {CSSStyleDeclaration} style @param {import('./area.js').Rect} box
  */
-export function soleText(element, style, box) {
-  const only = element.firstChild
-  if (!only || only.nodeType !== 3 || only.nextSibling) return ''
+export function soleText(mirror, style, box) {
+  const element = mirror.node
+  const children = mirror.children()
+  const only = children[0]
+  if (children.length !== 1 || !(only instanceof TextMirror) || !only.collapsed.trim()) return ''
   // Asking for generated text is slow, and there is no room for any if the element is no wider than its own.
-  const spare = box.bottom - box.top < 50 ? box.right - box.left - contentBox(only).width : Infinity
+  const spare = box.bottom - box.top < 50 ? box.right - box.left - contentBox(only.node).width : Infinity
   const filled = spare < 1 || spare - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight) < 3
   if (!filled && (generatedText(element, 'before') || generatedText(element, 'after'))) return ''
-  const text = /** @type {Text} */ (only).data.replace(ICON_GLYPHS, '').replace(/\s+/g, ' ')
-  return text === ' ' ? '' : text
+  return only.collapsed
 }
 
 /** Where a frame's document starts, its scale, and the part of it in view. @param {HTMLElement} frame @param {import('./area.js').Rect} shown */

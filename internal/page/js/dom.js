@@ -171,3 +171,8 @@ export function referenced(element, attribute) {
 export function collapse(text) {
   return text.replace(/\s+/g, ' ').trim()
 }
+
+/** Whether an element of this tag can have a shadow root. @param {string} tag */
+export function canHost(tag) {
+  return /-|^(?:article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/.test(tag)
+}

@@ -1,7 +1,8 @@
 // The wire format of a capture, and the facts about one element. snapshot/parse.go reads it.
 //
-// A capture is one line of JSON and then one line for each node, children first. A line has, between tabs:
-// id, number of children, flags, x, y, width, height, tag, and any fields, each after its letter.
+// A capture is a header in JSON, a list of numbers, and then one line for each node, children first. A node has seven
+// of the numbers: id, number of children, flags, x, y, width, height. Its line has, between tabs, its tag and any
+// fields, each after its letter. Numbers in a list of their own cost far less to write and to send.
 
 import { idOf, referenced } from './dom.js'
 import { CODE_EDITOR, CODE_LINE, isEditor } from './roles.js'

@@ -8,14 +8,11 @@ const PRESS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dbl
 let guarding = new AbortController()
 /** @type {'unseen' | 'landed' | 'stopped'} */
 let outcome = 'unseen'
-/** @type {PromiseWithResolvers<void> | undefined} */
-let delivery
 
 /** @param {string[]} types @param {(event: Event) => boolean} allows */
 function guard(types, allows) {
   endGuard()
   guarding = new AbortController()
-  delivery = Promise.withResolvers()
   const check = (/** @type {Event} */ event) => {
     if (!event.isTrusted) return
     if (outcome !== 'stopped' && allows(event)) {
@@ -48,7 +45,6 @@ export function guardClick(id) {
       return reaches(target, elementAt(clientX, clientY))
     }
     clicked ||= event.type === 'click'
-    if (clicked) delivery?.resolve()
     if (clicked || event.type !== 'pointerup' || !target.checkVisibility()) return true
     if (press?.defaultPrevented || opens?.ariaExpanded !== wasOpen) return true // the press has done the work
     // The press may open a menu over the target, which is its effect. If it moved the target, as a message
@@ -65,14 +61,8 @@ export function guardText(id) {
   guard(['keydown', 'beforeinput'], () => outcome === 'landed' || (target !== undefined && holds(target, focusedElement())))
 }
 
-/** Resolves when the guarded input has come, or at the latest when the guard ends. */
-export function inputDelivered() {
-  return delivery?.promise
-}
-
 export function endGuard() {
-  delivery?.resolve()
-  guarding.abort()
+  guarding.abort(null) // the usual reason is an exception, which is slow to make
   const result = outcome
   outcome = 'unseen'
   return result

@@ -1,6 +1,7 @@
 // Watches the document change, to tell an action's effects from a clock or ticker that was running anyway.
 
 import { idOf } from './dom.js'
+import { forgetMirrors, forgetMutated } from './mirror.js'
 
 /**
  * @typedef {object} Rhythm how an element has been changing
@@ -50,6 +51,7 @@ export function observe(root) {
 /** For a page that is only looked at, which should not go on paying for an observer. */
 export function stopObserving() {
   observer.disconnect()
+  forgetMirrors()
 }
 
 /** @param {boolean} watching */
@@ -92,7 +94,9 @@ function noteMutations(records) {
       growth += 1 + added.getElementsByTagName('*').length
       effects.grown ||= effects.watching
     }
-    const element = target instanceof Element ? target : target instanceof ShadowRoot ? target.host : target.parentElement
+    const holder = target instanceof CharacterData ? target.parentNode : target
+    const element = holder instanceof ShadowRoot ? holder.host : holder instanceof Element ? holder : null
+    forgetMutated(element, addedNodes)
     if (!element || attributeName === 'data-pagelens-ref') continue
     const rhythm = noteBeat(element, now, !attributeName)
     if (!effects.watching || (rhythm.ticks && (rhythm.content || attributeName))) continue

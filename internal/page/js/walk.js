@@ -3,19 +3,21 @@
 import { areaBox, clippedTo, contentBox, documentReach, inside, intersection, isClippedAway, NOWHERE, overlaps, plain, scrollRange, viewport, widestLine } from './area.js'
 import { clickListeners, wheelListeners } from './census.js'
 import { coveredControls, modalLayers } from './cover.js'
-import { Describer, frameField, ICON_GLYPHS, soleText } from './describe.js'
-import { capturedTexts, flatChildren, idOf, isDrawing, lineage, rootOf, shadowOf, styleOf, tagOf } from './dom.js'
-import { escaped, FIELD, FLAG } from './facts.js'
+import { Describer, frameField, soleText } from './describe.js'
+import { capturedTexts, idOf, isDrawing, lineage, rootOf, styleOf } from './dom.js'
+import { FIELD, FLAG } from './facts.js'
 import { titleAndAddress } from './get.js'
 import { drawnBy, forgetLabels, standIn } from './labels.js'
-import { observe, tickingElements } from './mutations.js'
+import { mirrorOf, TextMirror } from './mirror.js'
+import { flushMutations, observe, tickingElements } from './mutations.js'
 import { query } from './query.js'
-import { CODE_EDITOR, CONTROL_ROLES, impliedRole, isAnnotated, isEditor, NAMED_BY_CONTENT, roleOf } from './roles.js'
+import { CODE_EDITOR, CONTROL_ROLES, isEditor, NAMED_BY_CONTENT, roleOf } from './roles.js'
 import { isMasked } from './secrets.js'
 import { noteCaptured } from './unchanged.js'
 
 /** @typedef {import('./area.js').Area} Area */
 /** @typedef {import('./area.js').Rect} Rect */
+/** @typedef {import('./mirror.js').ElementMirror} ElementMirror */
 /**
  * What an element takes from those around it.
  * @typedef {object} Context
@@ -29,11 +31,11 @@ import { noteCaptured } from './unchanged.js'
 /**
  * An element that the walk is inside of.
  * @typedef {object} Visit
+ * @property {ElementMirror} mirror
  * @property {Element} element
  * @property {string} tag
  * @property {string} role
  * @property {boolean} annotated
- * @property {string} classes
  * @property {CSSStyleDeclaration} style
  * @property {string} display
  * @property {boolean | undefined} painted once it has been asked
@@ -46,8 +48,8 @@ import { noteCaptured } from './unchanged.js'
  * @property {Rect | undefined} box once it has been asked; that of a mere wrapper never is
  * @property {string} fields
  * @property {string} plainName
- * @property {Node | null | undefined} next the child to visit
- * @property {Node[] | undefined} later the children after that, last first, where they are not its siblings
+ * @property {(ElementMirror | TextMirror)[] | undefined} inside its children, if they are to be visited
+ * @property {number} next the index of the one to visit
  * @property {number} children how many nodes have been written for them
  */
 /**
@@ -66,7 +68,9 @@ const ACTS = FLAG.pointer | FLAG.listens | FLAG.draggable
 
 export class Walk {
   /** @type {string[]} */
-  lines = ['']
+  lines = ['', '']
+  /** @type {number[]} */
+  numbers = []
   /** The flags for a space or a line break that has been passed, which go to the next node. */
   gap = 0
   lastFlags = 0
@@ -83,6 +87,7 @@ export class Walk {
 
   /** @param {CaptureOptions} options */
   constructor(options) {
+    flushMutations()
     forgetLabels()
     capturedTexts.length = 0
     this.markup = options.markup === true
@@ -122,6 +127,7 @@ export class Walk {
       ticking: this.ticking.map(idOf),
       removed,
     })
+    this.lines[1] = JSON.stringify(this.numbers)
     return this.lines.join('\n')
   }
 
@@ -129,7 +135,7 @@ export class Walk {
   begin(root) {
     observe(document)
     const page = { reach: documentReach(), screen: this.screen }
-    const visit = this.open(root, { flow: page, absolute: page, pointer: false, inControl: false, code: false, states: '' })
+    const visit = this.open(mirrorOf(root), { flow: page, absolute: page, pointer: false, inControl: false, code: false, states: '' })
     if (visit) this.visits.push(visit)
   }
 
@@ -138,17 +144,18 @@ export class Walk {
     const outer = this.visits
     let visit = outer.pop()
     for (let step = 0; visit && step < steps; step++) {
-      const child = visit.next
+      const child = visit.inside?.at(visit.next++)
       if (!child) {
         const written = this.close(visit)
         if ((visit = outer.pop())) visit.children += written
         continue
       }
-      visit.next = visit.later ? visit.later.pop() : child.nextSibling
-      const type = child.nodeType
-      if (type === 3) visit.children += this.writeText(/** @type {Text} */ (child), visit)
+      if (child instanceof TextMirror) {
+        visit.children += this.writeText(child, visit)
+        continue
+      }
       /** @type {Visit | undefined} */
-      const inner = type === 1 ? this.open(/** @type {Element} */ (child), visit.inner) : undefined
+      const inner = this.open(child, visit.inner)
       if (inner) {
         outer.push(visit)
         visit = inner
@@ -158,27 +165,27 @@ export class Walk {
     return visit !== undefined
   }
 
-  /** Begins an element, unless nothing in it can be seen. @param {Element} element @param {Context} context @returns {Visit | undefined} */
-  open(element, context) {
-    const tag = tagOf(element)
+  /** Begins an element, unless nothing in it can be seen. @param {ElementMirror} mirror @param {Context} context @returns {Visit | undefined} */
+  open(mirror, context) {
+    const { node: element, tag } = mirror
     if (UNRENDERED.has(tag)) return undefined
-    const style = styleOf(element)
+    const style = mirror.style
     const display = style.display
     if (display === 'none' || (tag === 'input' && standIn(element))) return undefined
     if (tag === 'br') this.gap |= FLAG.breakBefore
     // A transparent field lies over the drawing of it.
     if (tag === 'br' || (+style.opacity < 0.05 && ((tag !== 'input' && tag !== 'select') || isShadowField(element)))) return undefined
 
-    const classes = element.getAttribute('class') ?? ''
-    const annotated = isAnnotated(element, classes)
+    mirror.readAttributes()
+    const { classes, annotated } = mirror
     if (annotated && element.matches('.cm-gutters')) return undefined // an editor's line numbers
-    const role = annotated ? roleOf(element) : impliedRole(element, tag)
+    const role = annotated ? roleOf(element) : mirror.role
     const boxless = display === 'inline' || display === 'contents'
     const flags = boxless || display.startsWith('inline') || display.startsWith('ruby') ? FLAG.inline : 0
     /** @type {Visit} */
     const visit = {
-      element, tag, role, annotated, classes, style, display, painted: undefined, inked: undefined, notable: false, flags, inner: context,
-      area: context.flow, boxed: false, box: undefined, fields: '', plainName: '', next: null, later: undefined, children: 0,
+      mirror, element, tag, role, annotated, style, display, painted: undefined, inked: undefined, notable: false, flags, inner: context,
+      area: context.flow, boxed: false, box: undefined, fields: '', plainName: '', inside: undefined, next: 0, children: 0,
     }
     this.noteBehaviour(visit)
     visit.notable = role !== '' || visit.flags > FLAG.inline || tag === 'label' || this.wanted.has(element) || (this.markup && MARKUP.has(tag)) ||
@@ -189,7 +196,7 @@ export class Walk {
       if (drawing) visit.box = drawing.getBoundingClientRect()
       else if (!this.place(visit, boxless)) return undefined
       const simple = !annotated && (role === 'link' || tag === 'button') && isPainted(visit) && overlaps(boxOf(visit), visit.area.reach)
-      visit.plainName = simple ? soleText(element, style, boxOf(visit)) : ''
+      visit.plainName = simple ? soleText(mirror, style, boxOf(visit)) : ''
       if (visit.plainName.startsWith(' ')) this.gap |= FLAG.spaceBefore
     } else if (context.flow !== context.absolute && style.position !== 'static') {
       visit.inner = { ...visit.inner, absolute: context.flow }
@@ -221,7 +228,7 @@ export class Walk {
       }
       if (clickListeners.has(element)) visit.flags |= FLAG.listens
       if (visit.flags & ACTS && visit.style.pointerEvents === 'none') visit.flags &= ~ACTS
-      if (/error|invalid/i.test(visit.classes)) visit.flags |= FLAG.error
+      if (visit.mirror.erring) visit.flags |= FLAG.error
     }
     if (tag === 'pre') visit.inner = { ...visit.inner, code: true }
     if (!annotated) return
@@ -269,13 +276,9 @@ export class Walk {
 
   /** @param {Visit} visit */
   listChildren(visit) {
-    const { element, tag } = visit
-    if (tag === 'label' && isPainted(visit)) visit.children += this.writeHiddenField(visit)
-    const shadow = shadowOf(element)
-    if (shadow) observe(shadow)
-    if (tag === 'slot') visit.later = flatChildren(element).toReversed()
-    else if (tag === 'details' && !element.hasAttribute('open')) visit.later = [...element.querySelectorAll(':scope > summary:first-of-type')]
-    visit.next = visit.later ? visit.later.pop() : (shadow ?? element).firstChild
+    if (visit.tag === 'label' && isPainted(visit)) visit.children += this.writeHiddenField(visit)
+    visit.inside = visit.mirror.children()
+    if (visit.mirror.shadow) observe(visit.mirror.shadow)
   }
 
   /** Ends an element, and returns how many nodes it adds to its parent. @param {Visit} visit */
@@ -309,7 +312,7 @@ export class Walk {
     let fields = visit.fields
     if (isControl) fields += this.describer.control(visit, visit.plainName.trim(), visit.inner.states)
     else if (visit.notable) fields += this.describer.other(visit, (flags & ACTS) !== 0, children)
-    if (this.classes || (children > 1 && !isControl)) fields += this.describer.shape(visit.classes)
+    if (this.classes || (children > 1 && !isControl)) fields += this.describer.shape(visit.mirror.classes)
     if (role === 'iframe') fields += frameField(/** @type {HTMLElement} */ (element), intersection(box, area.screen))
     if (flags & FLAG.onScreen && (isControl || flags & ACTS || role === 'iframe')) this.controls.push({ element, box: intersection(box, area.screen) })
     const mayWrap = isControl && visit.display === 'inline'
@@ -325,20 +328,21 @@ export class Walk {
     }
     this.lastFlags = flags
     const { left, top } = box
-    this.lines.push(`${id}\t${children}\t${flags}\t${left | 0}\t${top | 0}\t${(box.right - left) | 0}\t${(box.bottom - top) | 0}\t${rest}`)
+    this.numbers.push(id, children, flags, left | 0, top | 0, (box.right - left) | 0, (box.bottom - top) | 0)
+    this.lines.push(rest)
     return 1
   }
 
-  /** @param {Text} node @param {Visit} parent */
-  writeText(node, parent) {
+  /** @param {TextMirror} mirror @param {Visit} parent */
+  writeText(mirror, parent) {
+    const { node, data } = mirror
     const { element, tag, style, inner: { flow: area, code } } = parent
-    let text = node.data
-    if (!/\S/.test(text)) {
-      if (!text || (!code && this.gap & FLAG.breakBefore) || !isPainted(parent)) return 0
+    if (mirror.blank) {
+      if (!data || (!code && this.gap & FLAG.breakBefore) || !isPainted(parent)) return 0
       if (code && style.whiteSpaceCollapse !== 'collapse' && area.reach.bottom - area.reach.top > 1) {
-        return this.write(-capturedTexts.push(node), 0, FLAG.inline | FLAG.preformatted, NOWHERE, `#${FIELD.name}${escaped(text)}`)
+        return this.write(-capturedTexts.push(node), 0, FLAG.inline | FLAG.preformatted, NOWHERE, `#${FIELD.name}${mirror.preformatted()}`)
       }
-      const breaks = !(this.gap & FLAG.breakBefore) && text.includes('\n') && style.whiteSpaceCollapse !== 'collapse'
+      const breaks = !(this.gap & FLAG.breakBefore) && data.includes('\n') && style.whiteSpaceCollapse !== 'collapse'
       this.gap |= breaks ? FLAG.breakBefore : FLAG.spaceBefore
       return 0
     }
@@ -350,19 +354,15 @@ export class Walk {
       flags |= FLAG.onScreen
       if (this.prose.length < 4) this.prose.push({ element, box: intersection(box, area.screen) })
     }
-    if (text.length < 40) {
-      // These change what a short text means, and asking of every text would be slow.
-      const hasDigit = /\d/.test(text)
-      if (hasDigit && isStruck(element, style)) flags |= FLAG.struck
-      if (hasDigit && tag === 'sup' && /^[-+−]?\d/.test(text)) text = `^${text}`
-      if (text.length > 3 && !text.trim().includes(' ') && isMasked(style)) text = '••••'
+    let text = mirror.collapsed
+    if (mirror.spaced && style.whiteSpaceCollapse !== 'collapse') {
+      flags |= FLAG.preformatted
+      text = mirror.preformatted()
     }
-    if (/\s\s|[^\S ]/.test(text)) {
-      const kept = style.whiteSpaceCollapse !== 'collapse'
-      if (kept) flags |= FLAG.preformatted
-      text = kept ? escaped(text) : text.replace(/\s+/g, ' ')
-    }
-    return this.write(-capturedTexts.push(node), 0, flags, box, `#${FIELD.name}${text.replace(ICON_GLYPHS, '')}`)
+    if (mirror.figure && isStruck(element, style)) flags |= FLAG.struck
+    if (mirror.figure && tag === 'sup' && /^[-+−]?\d/.test(text)) text = `^${text}`
+    if (mirror.word && isMasked(style)) text = '••••'
+    return this.write(-capturedTexts.push(node), 0, flags, box, `#${FIELD.name}${text}`)
   }
 
   /** Writes the field that a label stands in for. @param {Visit} label */
