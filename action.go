@@ -130,17 +130,13 @@ func (s *step) resolve(ctx context.Context) (err error) {
 	if plain.Reuse && !plain.URLs && s.aimsAtOnce(ctx) && s.page.tab().Presume(s.resolvesIn) {
 		return nil
 	}
-	s.search.capture = plain
+	s.search.capture, s.search.diffed = plain, true
 	found, err := s.page.locate(ctx, *s.target, s.search)
 	if err != nil {
 		return err
 	}
-	s.doc, s.before, s.node = found.doc, found.doc, found.node()
-	if found.special {
-		s.node = s.node.Element() // the ids of texts last only until the next capture
-		s.before, err = s.page.capture(ctx, plain)
-	}
-	return err
+	s.doc, s.before, s.node = found.doc, found.plain, found.node()
+	return nil
 }
 
 // aimsAtOnce reports whether nothing is decided or told between finding the target and aiming at it.

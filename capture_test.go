@@ -1,6 +1,7 @@
 package pagelens_test
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -82,4 +83,53 @@ func TestWhatThePageRemovesIsFreed(t *testing.T) {
 		contains(t, ok(page.Snapshot(t.Context()))(t), "New")
 		return eval(t, page, `await gc({type: 'major', execution: 'async'}); removed.deref() === undefined`) == "true"
 	})
+}
+
+// A question about one element walks only that, and must give what a walk of the whole page does.
+func TestOneElementIsReadAsInTheWholePage(t *testing.T) {
+	site := serve(t, map[string]string{"/frame": `<p class=framed>In a frame</p>`, "/": `<p>Before</p>
+		<div style="opacity:0"><p id=faded>Faded</p></div>
+		<div style="height:0;overflow:hidden"><p id=clipped>Clipped</p></div>
+		<table><tr id=row><td>Lamp<td id=price>12 <b>EUR</b><tr><td>Desk<td>90</table>
+		<label><input id=drawn type=checkbox checked hidden>Gift</label>
+		<div id=host><i id=slotted>Slotted</i><i id=unslotted slot=none>Unslotted</i></div><iframe src=/frame></iframe>
+		<script>host.attachShadow({mode: 'closed'}).innerHTML = '<p class=closed>Closed <slot></slot></p>'</script>`})
+	page := ok(launch(t).Open(t.Context(), site.URL))(t)
+	for selector, want := range map[string]string{
+		"#price": "12 EUR", "#row": "Lamp\t12 EUR", "#slotted": "Slotted", ".closed": "Closed Slotted", ".framed": "In a frame",
+		"iframe >>> p": "In a frame",
+	} {
+		if got := ok(page.Text(t.Context(), pagelens.CSS(selector)))(t); got != want {
+			t.Errorf("%s has the text %q, not %q", selector, got, want)
+		}
+	}
+	for selector, want := range map[string]bool{"#faded": false, "#clipped": false, "#unslotted": false, "#drawn": true, "html": true} {
+		if got := ok(page.Visible(t.Context(), pagelens.CSS(selector)))(t); got != want {
+			t.Errorf("%s is visible: %v", selector, got)
+		}
+	}
+}
+
+func TestReadingOneElementKeepsTheRestTrue(t *testing.T) {
+	site := serve(t, map[string]string{"/": `<h1 id=heading>Cart</h1><p id=note>Old</p><button onclick="heading.textContent = 'Paid'">Pay</button>`})
+	page := ok(launch(t).Open(t.Context(), site.URL))(t)
+	before := ok(page.Snapshot(t.Context()))(t)
+	contains(t, ok(page.Text(t.Context(), pagelens.Name("Cart")))(t), "Cart")
+	if after := ok(page.Snapshot(t.Context()))(t); after.Text != before.Text {
+		t.Errorf("the view was\n%v\nand is\n%v", before, after)
+	}
+
+	eval(t, page, `note.textContent = 'New'`)
+	contains(t, ok(page.Text(t.Context(), pagelens.CSS("#note")))(t), "New")
+	earlier, own, _ := strings.Cut(ok(page.Click(t.Context(), pagelens.CSS("button")))(t).String(), "clicked")
+	contains(t, earlier, "New")
+	if contains(t, own, "Paid"); strings.Contains(own, "New") {
+		t.Errorf("the click is said to have done more than it did:\n%v", own)
+	}
+
+	eval(t, page, `document.body.insertAdjacentHTML('beforeend', '<button>Pay</button>')`)
+	_, err := page.Text(t.Context(), pagelens.Name("Pay"))
+	if _, is := errors.AsType[*pagelens.AmbiguousError](err); !is {
+		t.Errorf("one of two buttons was read: %v", err)
+	}
 }

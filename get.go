@@ -12,15 +12,40 @@ import (
 	"github.com/pagelens/pagelens/internal/snapshot"
 )
 
-// about runs a function on the one element that a target means, once there is one.
+// about runs a function on the one element that a target means, once there is one. The capture may be of that alone.
 func about[R any](ctx context.Context, p *Page, target Target, s search, run func(context.Context, *located) (R, error)) (R, error) {
 	return onPage(ctx, p, func(ctx context.Context) (result R, err error) {
-		found, err := p.await(ctx, target, s)
-		if err != nil {
-			return result, err
+		found := p.peek(ctx, target, s)
+		if found == nil {
+			if found, err = p.await(ctx, target, s); err != nil {
+				return result, err
+			}
 		}
 		return run(ctx, found)
 	})
+}
+
+// peek captures only the element that a target means, or returns nil if it takes the whole page to tell which that is.
+func (p *Page) peek(ctx context.Context, t Target, s search) *located {
+	byKey := func(doc *snapshot.Document) bool {
+		n := p.plainly(doc, t, s)
+		if n == nil || n.Key.ID <= 0 {
+			return false
+		}
+		t, s.hidden = Target{selector: &page.Query{ID: n.Key.ID, Document: n.Key.Document}}, false
+		return true
+	}
+	if t.nth < 0 || !t.isBareSelector() && !p.tab().Presume(byKey) {
+		return nil
+	}
+	found, err := p.locateAll(ctx, t, search{capture: page.CaptureOptions{Alone: true}})
+	if err != nil {
+		return nil // the long way meets it again, and explains it
+	}
+	if found.nodes = t.picked(s.meant(t, found)); len(found.nodes) != 1 || found.node().IsUnseen() && !s.hidden {
+		return nil
+	}
+	return found
 }
 
 // Text returns the text that a person sees in an element, with a line for each block.
@@ -44,7 +69,15 @@ func (p *Page) Text(ctx context.Context, target Target) (string, error) {
 
 // Value returns what a field or an editor holds. For a password, card number or one-time code that is "filled".
 func (p *Page) Value(ctx context.Context, target Target) (string, error) {
-	return about(ctx, p, target, search{suits: (*snapshot.Node).IsField, hidden: true}, func(ctx context.Context, found *located) (string, error) {
+	s := search{suits: (*snapshot.Node).IsField, hidden: true}
+	refuse := func(ctx context.Context, reason, advice string) error {
+		found, err := p.await(ctx, target, s) // a ref is given from the whole page
+		if err != nil {
+			return err
+		}
+		return &NotActionableError{Element: p.element(found.doc, found.node()), Reason: reason, Advice: advice}
+	}
+	return about(ctx, p, target, s, func(ctx context.Context, found *located) (string, error) {
 		n := found.node()
 		f, err := p.field(ctx, n.Key)
 		switch {
@@ -53,7 +86,7 @@ func (p *Page) Value(ctx context.Context, target Target) (string, error) {
 		case f.Secret && f.Value != "" || p.browser.space.Secrets().In(f.Value) && f.Type == "hidden":
 			return "filled", nil
 		case f.Partial:
-			return "", &NotActionableError{Element: p.element(found.doc, n), Reason: "an editor that draws only some of its lines", Advice: "`get text` gives those; for all, ask the editor's own API with `eval`"}
+			return "", refuse(ctx, "an editor that draws only some of its lines", "`get text` gives those; for all, ask the editor's own API with `eval`")
 		case isToggle(n):
 			return fmt.Sprint(n.States.Has(snapshot.Checked | snapshot.Pressed)), nil
 		case f.Kind != "" || f.Value != "" || f.Type != "":
@@ -61,7 +94,7 @@ func (p *Page) Value(ctx context.Context, target Target) (string, error) {
 		case n.IsField():
 			return n.Content(), nil
 		}
-		return "", &NotActionableError{Element: p.element(found.doc, n), Reason: "not a field", Advice: "use `get text`"}
+		return "", refuse(ctx, "not a field", "use `get text`")
 	})
 }
 
@@ -96,7 +129,7 @@ func (p *Page) Box(ctx context.Context, target Target) (Box, error) {
 
 func (p *Page) matches(ctx context.Context, target Target) ([]*snapshot.Node, error) {
 	return onPage(ctx, p, func(ctx context.Context) ([]*snapshot.Node, error) {
-		found, err := p.locateAll(ctx, target, search{})
+		found, err := p.locateAll(ctx, target, search{capture: page.CaptureOptions{Alone: target.isBareSelector()}})
 		if stale, ok := errors.AsType[*RefError](err); ok && p.refs.Issued(stale.Ref) {
 			return nil, nil
 		} else if err != nil {
@@ -106,10 +139,7 @@ func (p *Page) matches(ctx context.Context, target Target) ([]*snapshot.Node, er
 		if target.selector != nil {
 			nodes = found.nodes
 		}
-		if target.nth > 0 {
-			nodes = nodes[min(target.nth-1, len(nodes)):min(target.nth, len(nodes))]
-		}
-		return nodes, nil
+		return target.picked(nodes), nil
 	})
 }
 

@@ -191,7 +191,7 @@ func (s *step) putBack(ctx context.Context, old, now field) (back bool, err erro
 	if err != nil {
 		return false, err
 	}
-	return now.Value == old.Value, s.captureAfter(ctx, false)
+	return now.Value == old.Value, s.captureAfter(ctx, page.CaptureOptions{})
 }
 
 // number reads an amount. A comma parts thousands only where three digits follow it, and else is the decimal mark.

@@ -51,6 +51,8 @@ type search struct {
 	suits func(*snapshot.Node) bool
 	// hidden accepts an element that a person cannot see, and run a fold.
 	hidden, run bool
+	// diffed says that the caller needs a plain capture anyway, to tell a change by.
+	diffed bool
 }
 
 type exactKey struct{}
@@ -64,8 +66,8 @@ type located struct {
 	doc   *snapshot.Document
 	nodes []*snapshot.Node
 	scope snapshot.Scope
-	// special says that the capture has nodes that a plain one would not, and so is no baseline for a diff.
-	special bool
+	// plain is doc, unless that has nodes that a query asked for, and so is no baseline for a diff.
+	plain *snapshot.Document
 }
 
 func (l *located) node() *snapshot.Node { return l.nodes[0] }
@@ -83,22 +85,19 @@ func (p *Page) locateAll(ctx context.Context, t Target, s search) (*located, err
 	if s.capture.Query = t.selector; t.selector == nil && t.in != nil {
 		s.capture.Query = t.in.selector
 	}
-	doc := s.doc
-	if doc == nil {
-		doc, err = p.capture(ctx, s.capture)
-	}
+	captured, err := p.captureFor(ctx, t, s)
 	if script, ok := errors.AsType[*page.ScriptError](err); ok && s.capture.Query != nil && script.Class != "RangeError" {
 		return nil, &UsageError{t.String() + " is not a valid selector", "check its syntax; to go by visible text, use text=…"}
 	} else if err != nil {
 		return nil, err
 	}
-	found, err := p.match(ctx, doc, t, s)
+	found, err := p.match(ctx, captured, t, s)
 	if err != nil || t.in == nil {
 		return found, err
 	}
 
 	if around == nil {
-		if around, err = p.match(ctx, found.doc, *t.in, search{partial: ctx.Value(exactKey{}) == nil, run: true}); err != nil {
+		if around, err = p.match(ctx, *found, *t.in, search{partial: ctx.Value(exactKey{}) == nil, run: true}); err != nil {
 			return nil, err
 		}
 	}
@@ -126,8 +125,36 @@ func (p *Page) locateAll(ctx context.Context, t Target, s search) (*located, err
 	return found, nil
 }
 
-func (p *Page) match(ctx context.Context, doc *snapshot.Document, t Target, s search) (*located, error) {
-	found := &located{doc: doc, special: s.capture.Query != nil}
+// captureFor returns the capture to look for a target in.
+func (p *Page) captureFor(ctx context.Context, t Target, s search) (captured located, err error) {
+	if s.doc != nil {
+		return located{doc: s.doc}, nil
+	}
+	if s.diffed && s.capture.Query != nil {
+		// Most selectors match what a plain capture has anyway, and then that one serves for both.
+		few, err := p.capture(ctx, page.CaptureOptions{Query: s.capture.Query, Alone: true})
+		if err != nil || t.in == nil && !s.hidden && !slices.ContainsFunc(few.Matches, few.Shows) {
+			return located{doc: few}, err
+		}
+		plain := s.capture
+		plain.Query = nil
+		if captured.plain, err = p.capture(ctx, plain); err != nil {
+			return captured, err
+		}
+		if !slices.ContainsFunc(few.Matches, func(key snapshot.Key) bool { return few.Shows(key) != captured.plain.Shows(key) }) {
+			captured.doc, captured.plain.Matches = captured.plain, few.Matches
+			return captured, nil
+		}
+	}
+	if captured.doc, err = p.capture(ctx, s.capture); s.capture.Query == nil {
+		captured.plain = captured.doc
+	}
+	return captured, err
+}
+
+func (p *Page) match(ctx context.Context, captured located, t Target, s search) (*located, error) {
+	doc := captured.doc
+	found := &located{doc: doc, plain: captured.plain}
 	switch {
 	case t.ref != nil:
 		return p.matchRef(ctx, found, *t.ref, s)
@@ -157,7 +184,7 @@ func (p *Page) matchRef(ctx context.Context, found *located, ref int, s search) 
 			if err != nil {
 				return nil, err
 			}
-			found.doc, found.special = doc, true
+			found.doc = doc
 			if scope, stale = p.refs.Resolve(doc, ref); doc.Node(key) == nil {
 				scope, stale = snapshot.Scope{Node: snapshot.Unseen(key)}, nil
 			}
@@ -218,9 +245,7 @@ func (p *Page) locate(ctx context.Context, t Target, s search) (*located, error)
 	if t.nth > len(nodes) || t.nth < 0 || len(nodes) == 0 {
 		return nil, notYet(func() error { return p.notFound(doc, t, nodes, s) })
 	}
-	if t.nth > 0 {
-		nodes = nodes[t.nth-1 : t.nth]
-	}
+	nodes = t.picked(nodes)
 	if slices.ContainsFunc(nodes, func(n *snapshot.Node) bool { return !n.SameAs(nodes[0]) }) && (s.hidden || !nodes[0].IsUnseen()) {
 		candidates := p.elements(doc, nodes, 10)
 		for index := range candidates {

@@ -96,7 +96,9 @@ func (p *Page) capture(ctx context.Context, options page.CaptureOptions) (*snaps
 	if err != nil {
 		return nil, err
 	}
-	p.refs.Follow(doc)
+	if !options.Alone {
+		p.refs.Follow(doc)
+	}
 	doc.URL = p.withoutSecrets(doc.URL)
 	return doc, nil
 }

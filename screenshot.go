@@ -13,6 +13,9 @@ import (
 // MaxScreenshotSide is the most pixels that a screenshot has in either direction.
 const MaxScreenshotSide = 16_000
 
+// fieldsAlone captures all that can show a secret.
+var fieldsAlone = page.CaptureOptions{Query: &page.Query{CSS: "input,textarea,select,iframe,frame"}, Alone: true}
+
 // Screenshot is a picture of a page.
 type Screenshot struct {
 	PNG    []byte `json:"-"`
@@ -29,7 +32,11 @@ type Screenshot struct {
 func (p *Page) Screenshot(ctx context.Context, options ...Option) (*Screenshot, error) {
 	o := gather(options)
 	return onPage(ctx, p, func(ctx context.Context) (*Screenshot, error) {
-		doc, err := p.look(ctx, o, page.CaptureOptions{})
+		capture := fieldsAlone
+		if o.marks || o.within != nil {
+			capture = page.CaptureOptions{}
+		}
+		doc, err := p.look(ctx, o, capture)
 		if err != nil {
 			return nil, err
 		}
@@ -135,7 +142,7 @@ func (p *Page) PDF(ctx context.Context) ([]byte, error) {
 	ctx, cancel := withDeadline(ctx, LoadTimeout)
 	defer cancel()
 	return onPage(ctx, p, func(ctx context.Context) ([]byte, error) {
-		doc, err := p.look(ctx, &options{}, page.CaptureOptions{})
+		doc, err := p.look(ctx, &options{}, fieldsAlone)
 		if err != nil {
 			return nil, err
 		}

@@ -65,7 +65,8 @@ func (s *step) settle(ctx context.Context) error {
 		if glance || !busy && (stale || !calm || quiet) {
 			started := time.Now()
 			// The watch sees what is added to a page without frames. Before "no change" all is searched anyway.
-			if err := s.captureAfter(ctx, !quiet && !pulse.Grown && !s.watch.Navigated && s.before != nil && !s.before.HasFrames()); err != nil {
+			sameRoots := !quiet && !pulse.Grown && !s.watch.Navigated && s.before != nil && !s.before.HasFrames()
+			if err := s.captureAfter(ctx, page.CaptureOptions{SameRoots: sameRoots}); err != nil {
 				return err
 			}
 			mutations, calm, nextGlance = pulse.Mutations, !busy, time.Now().Add(max(50*time.Millisecond, 3*time.Since(started)))
@@ -110,9 +111,8 @@ func (s *step) movedView() bool {
 	return s.comparison.scrolled() && (!s.scrolled || s.moved())
 }
 
-func (s *step) captureAfter(ctx context.Context, sameRoots bool) error {
-	options := s.options.capture()
-	options.SameRoots = sameRoots
+func (s *step) captureAfter(ctx context.Context, options page.CaptureOptions) error {
+	options.URLs = s.options.capture().URLs
 	after, err := s.page.capture(ctx, options)
 	if err == nil {
 		s.comparison = compare(s.before, after)
@@ -130,7 +130,7 @@ func (s *step) giveUp(ctx context.Context) error {
 	if len(s.pending) == 0 && (s.pulse.Stirring || s.pulse.StillFor < quietSpell) && s.pulse.Mutations > 0 {
 		s.pending = []string{"the page is still changing"}
 	}
-	err := s.captureAfter(ctx, false)
+	err := s.captureAfter(ctx, page.CaptureOptions{})
 	if errors.Is(err, context.DeadlineExceeded) && s.before != nil {
 		return errNoAnswer
 	}

@@ -131,3 +131,14 @@ func (t Target) String() string {
 	}
 	return strings.TrimPrefix(text, `"" `)
 }
+
+// isBareSelector reports whether a query alone says what it matches.
+func (t Target) isBareSelector() bool { return t.selector != nil && t.in == nil && t.seen.Role == "" }
+
+// picked keeps the one of its matches that [Target.Nth] asks for, if it asks for one.
+func (t Target) picked(matches []*snapshot.Node) []*snapshot.Node {
+	if t.nth <= 0 {
+		return matches
+	}
+	return matches[min(t.nth-1, len(matches)):min(t.nth, len(matches))]
+}

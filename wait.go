@@ -23,15 +23,11 @@ type Condition struct {
 
 func matching(what string, target Target, test func(p *Page, doc *snapshot.Document, seen []*snapshot.Node) string) Condition {
 	return Condition{fmt.Sprint(target, what), func(ctx context.Context, p *Page) (string, error) {
-		found, err := p.locateAll(ctx, target, search{partial: true})
+		found, err := p.locateAll(ctx, target, search{partial: true, diffed: true})
 		if err != nil {
 			return "", err
 		}
-		seen := slices.DeleteFunc(found.nodes, (*snapshot.Node).IsUnseen)
-		if target.nth > 0 {
-			seen = seen[min(target.nth-1, len(seen)):min(target.nth, len(seen))]
-		}
-		return test(p, found.doc, seen), nil
+		return test(p, found.doc, target.picked(slices.DeleteFunc(found.nodes, (*snapshot.Node).IsUnseen))), nil
 	}}
 }
 
@@ -137,6 +133,7 @@ func (p *Page) Wait(ctx context.Context, condition Condition, options ...Option)
 	return onPage(ctx, p, func(ctx context.Context) (*Change, error) {
 		s := &step{action: action{stateful: true}, page: p, options: gather(options), before: p.settled}
 		err := persist(ctx, func() (err error) {
+			p.tab().Forget() // so only the capture that met the condition can serve for the reply too
 			if s.verdict, err = condition.test(ctx, p); err != nil || s.verdict != "" {
 				return err
 			}
@@ -148,7 +145,7 @@ func (p *Page) Wait(ctx context.Context, condition Condition, options ...Option)
 			err = p.tab().AwaitParsed(ctx)
 		}
 		if err == nil {
-			err = s.captureAfter(ctx, false)
+			err = s.captureAfter(ctx, page.CaptureOptions{Reuse: true})
 		}
 		if err != nil {
 			return nil, err

@@ -23,6 +23,9 @@ type CaptureOptions struct {
 	Classes bool   `json:"classes,omitzero"`
 	Query   *Query `json:"query,omitzero"`
 	Screen  []int  `json:"screen,omitzero"`
+	// Alone leaves out all but the query's matches and what holds them. Such a capture says what they show and
+	// where, but not what covers them or which record they are in, so no ref may be given from it.
+	Alone bool `json:"alone,omitzero"`
 	// SameRoots says that no shadow root can have come since the last capture, so that none need be looked for.
 	SameRoots bool `json:"-"`
 	// Unmasked leaves in the secrets that the page repeats.
@@ -62,7 +65,9 @@ func (t *Tab) Capture(ctx context.Context, options CaptureOptions) (*snapshot.Do
 	if options.Reuse && plain && t.last != nil && t.isUnchanged(ctx) {
 		return t.last, nil
 	}
-	t.last = nil
+	if !options.Alone {
+		t.Forget()
+	}
 	for attempt := 0; ; attempt++ {
 		w, err := t.worldOf(ctx, t.main)
 		var facts *snapshot.Facts
@@ -92,6 +97,9 @@ func (t *Tab) Capture(ctx context.Context, options CaptureOptions) (*snapshot.Do
 		return doc, nil
 	}
 }
+
+// Forget keeps the last capture from being used again.
+func (t *Tab) Forget() { t.last = nil }
 
 // ErrChanged says that the page is not as [Tab.Presume] took it to be.
 var ErrChanged = errors.New("the page has changed")

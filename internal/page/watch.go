@@ -56,7 +56,7 @@ type Invalid struct {
 // Watch starts to follow the main document and, if it is another, the one that is acted in.
 func (t *Tab) Watch(ctx context.Context, document int32) (*Watch, error) {
 	w := t.WatchLoad()
-	t.last = nil
+	t.Forget()
 	t.browser.mu.Lock()
 	t.acting = true
 	t.browser.mu.Unlock()

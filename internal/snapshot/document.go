@@ -85,6 +85,9 @@ func (d *Document) Node(key Key) *Node {
 	return nil
 }
 
+// Shows reports whether the element of a key can be seen.
+func (d *Document) Shows(key Key) bool { return d.Node(key) != nil }
+
 // Documents returns the documents that it was captured from, and whether every frame has answered.
 func (d *Document) Documents() (documents []int32, whole bool) {
 	whole = true

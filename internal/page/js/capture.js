@@ -17,6 +17,7 @@ let removed = []
 
 /** @param {Request} request */
 function walk(request) {
+  if (request.alone) return { facts: new Walk(request).complete([]), serial: request.taken }
   removed = [...(request.taken === serial ? [] : removed), ...removedControls()]
   releaseRemoved()
   return { facts: new Walk(request).complete(removed), serial: ++serial }

@@ -10,6 +10,7 @@ import { titleAndAddress } from './get.js'
 import { drawnBy, forgetLabels, standIn } from './labels.js'
 import { mirrorOf, TextMirror } from './mirror.js'
 import { flushMutations, observe, tickingElements } from './mutations.js'
+import { pathsTo } from './narrow.js'
 import { query } from './query.js'
 import { CODE_EDITOR, CONTROL_ROLES, isEditor, NAMED_BY_CONTENT, roleOf } from './roles.js'
 import { isMasked } from './secrets.js'
@@ -59,6 +60,7 @@ import { noteCaptured } from './unchanged.js'
  * @property {boolean} [markup] add emphasis and inline code
  * @property {boolean} [classes] tell all elements apart by their first class, the inline ones too
  * @property {import('./query.js').Query} [query] report the elements that match
+ * @property {boolean} [alone] leave out all else, and let the last whole capture stand
  */
 
 const UNRENDERED = new Set(['script', 'style', 'head', 'template', 'noscript', 'option', 'optgroup', 'datalist', 'map', 'defs', 'title', 'wbr'])
@@ -89,7 +91,10 @@ export class Walk {
   constructor(options) {
     flushMutations()
     forgetLabels()
-    capturedTexts.length = 0
+    this.alone = options.alone === true
+    /** @type {Text[]} */
+    this.texts = this.alone ? [] : capturedTexts
+    this.texts.length = 0
     this.markup = options.markup === true
     this.classes = options.classes === true
     this.describer = new Describer(options.urls === true)
@@ -99,6 +104,7 @@ export class Walk {
     this.fixed = { reach: viewport(), screen: this.screen }
     /** @type {import('./query.js').Matches} */
     this.matches = options.query ? query(options.query) : { elements: [] }
+    this.paths = this.alone && options.query ? pathsTo(this.matches) : undefined
     this.ticking = tickingElements()
     /** Elements that get a line even where they would not need one. */
     this.wanted = new Set([...this.matches.elements, ...this.ticking])
@@ -111,7 +117,7 @@ export class Walk {
     const root = document.documentElement
     const covered = coveredControls(this.controls, this.layers)
     const beneath = [...this.controls.filter(({ element }) => covered.includes(element)).slice(0, 8), ...this.prose]
-    noteCaptured(this.panes)
+    if (!this.alone) noteCaptured(this.panes)
     const [title, url] = titleAndAddress()
     this.lines[0] = JSON.stringify({
       title,
@@ -277,7 +283,8 @@ export class Walk {
   /** @param {Visit} visit */
   listChildren(visit) {
     if (visit.tag === 'label' && isPainted(visit)) visit.children += this.writeHiddenField(visit)
-    visit.inside = visit.mirror.children()
+    const path = this.paths?.get(visit.element)
+    visit.inside = path ? visit.mirror.children().filter(child => path.has(child.node)) : visit.mirror.children()
     if (visit.mirror.shadow) observe(visit.mirror.shadow)
   }
 
@@ -340,7 +347,7 @@ export class Walk {
     if (mirror.blank) {
       if (!data || (!code && this.gap & FLAG.breakBefore) || !isPainted(parent)) return 0
       if (code && style.whiteSpaceCollapse !== 'collapse' && area.reach.bottom - area.reach.top > 1) {
-        return this.write(-capturedTexts.push(node), 0, FLAG.inline | FLAG.preformatted, NOWHERE, `#${FIELD.name}${mirror.preformatted()}`)
+        return this.write(-this.texts.push(node), 0, FLAG.inline | FLAG.preformatted, NOWHERE, `#${FIELD.name}${mirror.preformatted()}`)
       }
       const breaks = !(this.gap & FLAG.breakBefore) && data.includes('\n') && style.whiteSpaceCollapse !== 'collapse'
       this.gap |= breaks ? FLAG.breakBefore : FLAG.spaceBefore
@@ -362,7 +369,7 @@ export class Walk {
     if (mirror.figure && isStruck(element, style)) flags |= FLAG.struck
     if (mirror.figure && tag === 'sup' && /^[-+−]?\d/.test(text)) text = `^${text}`
     if (mirror.word && isMasked(style)) text = '••••'
-    return this.write(-capturedTexts.push(node), 0, flags, box, `#${FIELD.name}${text}`)
+    return this.write(-this.texts.push(node), 0, flags, box, `#${FIELD.name}${text}`)
   }
 
   /** Writes the field that a label stands in for. @param {Visit} label */
