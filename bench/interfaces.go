@@ -29,7 +29,10 @@ func compareInterfaces(ctx context.Context, site string) {
 	tally, search := pagelens.Name("Tally"), pagelens.Name("Search")
 	header("Page", "Command", "Library, ms", "MCP adds", "The CLI adds")
 	for _, name := range []string{"form", "table"} {
-		address := site + "/" + name
+		address, rounds := site+"/"+name, *runs
+		if name == "form" {
+			rounds *= 5 // the differences are smaller than the spread of a few runs
+		}
 		for _, call := range []struct {
 			line    string
 			library func()
@@ -58,7 +61,7 @@ func compareInterfaces(ctx context.Context, site string) {
 					log.Panic(reply.Content[0])
 				}
 			}, func() { cli.run(words...) }}
-			for round := range *runs {
+			for round := range rounds {
 				for turn := range ways {
 					way := (round + turn) % len(ways)
 					times[way].time(ways[way])
