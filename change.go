@@ -294,6 +294,9 @@ func (s *step) passingLines() string {
 			continue
 		}
 		for _, n := range prefer(snapshot.Passing(s.before, between, s.after), (*snapshot.Node).IsNotice) {
+			if snapshot.SaysLoading(n.Label()) && (s.stateful || s.changed()) {
+				continue
+			}
 			line := snapshot.Quote(snapshot.Shorten(n.Label(), 160))
 			if n.Class == snapshot.Region {
 				line = fmt.Sprintf("@%d [%s] %s", s.page.refs.Show(between, n), n.Kind(), line)

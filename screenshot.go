@@ -95,7 +95,9 @@ func visibleBox(n *snapshot.Node) Box {
 	box := n.Box
 	escaped := false // a menu may stand out of the pane that it is in
 	for around := range n.Lineage() {
-		if around != n && (around.IsFrame() || around.Scroll != nil && !escaped) {
+		// A grid's pinned cell is on screen beside the pane of its row.
+		pinned := n.Is(snapshot.OnScreen) && box.Within(around.Box).Empty()
+		if around != n && (around.IsFrame() || around.Scroll != nil && !escaped && !pinned) {
 			box = box.Within(around.Box)
 		}
 		escaped = escaped || around.Is(snapshot.Positioned) && n.Is(snapshot.OnScreen) && box.Within(around.Parent.Box) != box

@@ -294,7 +294,7 @@ func (l *customList) pick(ctx context.Context, label string) error {
 		case search == nil && typable != nil && (waited > beforeSearch || len(options) > 0):
 			f, err := p.field(ctx, typable.Key)
 			if err == nil {
-				_, err = l.replace(ctx, f, label, true)
+				_, err = l.replace(ctx, f, searchText(label), true)
 			}
 			if search, searched = &f, time.Now(); err != nil {
 				return err
@@ -310,6 +310,16 @@ func (l *customList) pick(ctx context.Context, label string) error {
 			return err
 		}
 	}
+}
+
+// searchText is what to type for an option. One such as `Create "red"` is made from the text that it quotes.
+func searchText(label string) string {
+	parts := strings.Split(strings.NewReplacer("“", `"`, "”", `"`).Replace(label), `"`)
+	verb, _, _ := strings.Cut(strings.ToLower(label), " ")
+	if len(parts) == 3 && slices.Contains([]string{"add", "create", "new", "use"}, verb) {
+		return parts[1]
+	}
+	return label
 }
 
 func (l *customList) isFetching(ctx context.Context) bool {

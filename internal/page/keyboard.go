@@ -196,7 +196,9 @@ func (t *Tab) Insert(ctx context.Context, field snapshot.Key, text string) (Outc
 		if text == "" {
 			return t.PressNamed(ctx, "Backspace")
 		}
-		return cdp.Do(ctx, t.session, input.InsertText, input.InsertTextParams{Text: text})
+		// Many pages filter a list or fill in another field on keyup. This one is a phone keyboard's, which names no key.
+		release := input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyUp, Key: "Unidentified", WindowsVirtualKeyCode: 229}
+		return awaitInput(ctx, cdp.Send(t.session, input.InsertText, input.InsertTextParams{Text: text}), cdp.Send(t.session, input.DispatchKeyEvent, release))
 	})
 }
 

@@ -84,7 +84,7 @@ func (a *arranger) node(n *Node) {
 	}
 	switch {
 	case n.Is(Redundant):
-	case a.interactive && n.IsNotice():
+	case a.interactive && (n.IsNotice() || n.isQuestion()):
 		a.interactive = false
 		a.node(n)
 		a.interactive = true

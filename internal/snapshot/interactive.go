@@ -37,7 +37,7 @@ func (a *arranger) addContexts() {
 		if at.is(plain) || d.isTelling(n) {
 			told = n
 		} else if s, ok := d.record(n); ok && d.hasLookalike(n) && !a.identifies(s, told, index) {
-			if context := d.Context(n); context != "" {
+			if context := d.Context(n); context != "" && context != n.Name {
 				atoms = append(atoms, atom{node: n, text: context, piece: -1, form: plain, sep: newLine, parent: at.parent, end: -1})
 				at.sep, told = space, n
 			}

@@ -42,7 +42,7 @@ const (
 	draggable
 	nameIsText // its only child, a text that equals its name, is left out
 	Positioned
-	errorNote
+	notice
 	live
 	Preformatted
 	Editor
@@ -124,6 +124,7 @@ type Detail struct {
 	RowIndex                                  int // of a row or a cell in a grid; a grid's number of rows; a list's first number
 	ColumnSpan, RowSpan                       int
 	Scroll                                    *Scroll
+	part                                      string // the role that a row or a cell has lost
 	labelOf                                   int32
 	problems                                  []int32
 	frame                                     *frameWindow
@@ -208,10 +209,15 @@ func (n *Node) IsToggle() bool {
 	return n.States.Has(Checked | Pressed)
 }
 
-// IsNotice reports whether it is an alert or a field's error, which the use of controls depends on.
+// IsNotice reports whether it is an alert, a message or a field's error, which the use of controls depends on.
 func (n *Node) IsNotice() bool {
-	notice := n.Is(errorNote) && n.Controls == 0 || n.Role == "alert" || n.Role == "status"
-	return notice && n.Leaves > 0 && n.Leaves <= 8
+	tells := n.Is(notice) && n.Controls == 0 || n.Role == "alert" || n.Role == "status"
+	return tells && n.Leaves > 0 && n.Leaves <= 8
+}
+
+// isQuestion reports whether it is a short dialog, whose buttons mean nothing without its text.
+func (n *Node) isQuestion() bool {
+	return n.Class == Region && n.Kind() == "dialog" && n.Leaves <= 8 && !holdsField(n) && len(n.Content()) <= pieceSize
 }
 
 // IsEntry reports whether it is a row, list item or card that holds several things.

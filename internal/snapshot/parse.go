@@ -203,7 +203,7 @@ func (f *Facts) mark() {
 	}
 	for _, n := range f.byID {
 		if n != nil {
-			each(n.problems, func(note *Node) { note.Flags |= errorNote })
+			each(n.problems, func(note *Node) { note.Flags |= notice })
 		}
 	}
 }

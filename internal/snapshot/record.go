@@ -298,9 +298,13 @@ func (d *Document) belongs(n *Node, print *fingerprint) bool {
 
 // Section names the part of the page that a node is in: by the heading before it, or else by its landmark.
 func (d *Document) Section(n *Node) string {
-	region := n.Closest(func(at *Node) bool { return at != n && (at.IsChrome() || at.Kind() == "dialog") })
+	region := n.Closest(func(at *Node) bool {
+		return at != n && (at.IsChrome() || at.Kind() == "dialog" || at.Class == Region && (at.Role == "menu" || at.Role == "listbox"))
+	})
+	// The heading of a card or a landmark ends with it.
+	ends := func(at *Node) bool { return !at.Holds(n) && (at.IsChrome() || at.IsEntry() && at.Role != "") }
 	for index := n.Index - 1; index >= 0 && n.Class != Heading && (region == nil || index > region.Index); index-- {
-		if heading := d.Nodes[index]; heading.Class == Heading && (region != nil || heading.Closest((*Node).IsChrome) == nil) {
+		if heading := d.Nodes[index]; heading.Class == Heading && heading.Closest(ends) == nil {
 			return strings.Clone(Shorten(heading.Name, 40))
 		}
 	}

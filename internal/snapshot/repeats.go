@@ -75,6 +75,11 @@ func repeats(n, neighbour *Node) bool {
 	case Image:
 		return n.Role == "img" && n.Name != "" && neighbour.Class != Image && strings.Contains(neighbour.Name, n.Name) && !apart(n, neighbour)
 	case Control:
+		if n.Role == "" && n.Is(Hinted) && n.Name == "check" && neighbour.IsToggle() {
+			// It is the drawing of that toggle, whose own box may be its label's.
+			around := Box{n.Box.X - 12, n.Box.Y, n.Box.Width + 24, n.Box.Height}
+			return !around.Within(neighbour.Box).Empty()
+		}
 		if n.destination == 0 || n.destination != neighbour.destination || n.Key.Document != neighbour.Key.Document || n.holdsControls() || neighbour.Is(Hinted) {
 			return false
 		}

@@ -26,6 +26,9 @@ func (s shaper) shape(n *Node, around surroundings) {
 	if n.Role == "navigation" || n.Role == "search" || n.Role == "form" {
 		inner.role = n.Role
 	}
+	if n.IsTable() {
+		assembleRows(n)
+	}
 	for _, child := range n.Children {
 		if s.shape(child, inner); n.IsLink() && n.Is(Inline) && (child.Tag == "img" || !child.Is(Inline)) && !child.Is(Positioned) {
 			n.Box = n.Box.union(child.Box) // its own box is only as high as a line
@@ -103,10 +106,10 @@ func (s shaper) classify(n *Node, around surroundings) Class {
 		n.Role = "dialog"
 		return Region
 	case n.Scroll != nil && n.Leaves > 0 && (n.Scroll.MaxY > 4 || n.Controls > 0):
-		n.Role = ""
+		n.dropRole()
 		return Region
 	case s.isClickable(n):
-		n.Role = ""
+		n.dropRole()
 		return Control
 	case n.Role == "heading" && n.Leaves > 0:
 		return Heading
@@ -277,7 +280,7 @@ func (s shaper) joinText(children []*Node) []*Node {
 }
 
 func (s shaper) dissolves(n *Node) bool {
-	if n.Class != Group || !n.Is(Inline) || n.Is(matched|live) || n.labelOf != 0 || n.Is(errorNote) && n.Leaves > 0 || isCellRole(n.Role) {
+	if n.Class != Group || !n.Is(Inline) || n.Is(matched|live) || n.labelOf != 0 || n.Is(notice) && n.Leaves > 0 || isCellRole(n.Role) {
 		return false
 	}
 	if n.shape != 0 && len(n.Children) == 1 && n.Leaves > 0 {
@@ -337,7 +340,7 @@ func trimText(n *Node, keepLayout bool) (spaceAfter bool) {
 // markRecords marks the rows, list items and cards among siblings.
 func markRecords(siblings []*Node) {
 	for index, n := range siblings {
-		if n.Role == "row" || n.Role == "listitem" || n.Role == "article" || n.Tag == "tr" || n.Tag == "li" {
+		if n.isRow() || n.Role == "listitem" || n.Role == "article" || n.Tag == "li" {
 			n.Flags |= Record
 		} else if index > 0 && Alike(n, siblings[index-1]) {
 			n.Flags |= Record
@@ -349,7 +352,7 @@ func markRecords(siblings []*Node) {
 // Alike reports whether two blocks look made from one template.
 func Alike(a, b *Node) bool {
 	same := func(a, b *Node) bool { return a.Tag == b.Tag && a.Class == b.Class && a.shape == b.shape }
-	if len(a.Children) < 2 || len(b.Children) < 2 || !same(a, b) || isCellRole(a.Role) || a.Tag == "p" || a.Class == Region {
+	if len(a.Children) < 2 || len(b.Children) < 2 || !same(a, b) || isCellRole(a.Part()) || a.Tag == "p" || a.Class == Region {
 		return false
 	}
 	ends := same(a.Children[len(a.Children)-1], b.Children[len(b.Children)-1])

@@ -1,11 +1,28 @@
 package snapshot
 
+import (
+	"cmp"
+	"slices"
+)
+
 func isCellRole(role string) bool {
 	return role == "cell" || role == "gridcell" || role == "columnheader" || role == "rowheader"
 }
 
-// IsCell reports whether it is a cell of a table, also one that can be clicked.
-func (n *Node) IsCell() bool { return isCellRole(n.Role) || n.Tag == "td" || n.Tag == "th" }
+// Part is its role, which for a row or a cell holds even if it has become a control or a pane.
+func (n *Node) Part() string { return cmp.Or(n.part, n.Role) }
+
+func (n *Node) dropRole() {
+	if n.Role == "row" || isCellRole(n.Role) {
+		n.detail().part = n.Role
+	}
+	n.Role = ""
+}
+
+// IsCell reports whether it is a cell of a table.
+func (n *Node) IsCell() bool { return isCellRole(n.Part()) || n.Tag == "td" || n.Tag == "th" }
+
+func (n *Node) isRow() bool { return n.Part() == "row" || n.Tag == "tr" }
 
 // IsTable reports whether it is a table or a grid, also one that only lays out a page.
 func (n *Node) IsTable() bool {
@@ -13,9 +30,7 @@ func (n *Node) IsTable() bool {
 }
 
 // Rows returns the rows of a table, without those of the tables inside it.
-func (n *Node) Rows() []*Node {
-	return n.outermost(nil, func(at *Node) bool { return at.Role == "row" || at.Tag == "tr" })
-}
+func (n *Node) Rows() []*Node { return n.outermost(nil, (*Node).isRow) }
 
 // Cells returns the cells of a row.
 func (n *Node) Cells() []*Node { return n.outermost(nil, (*Node).IsCell) }
@@ -31,6 +46,51 @@ func (n *Node) outermost(found []*Node, wanted func(*Node) bool) []*Node {
 	return found
 }
 
+// assembleRows makes a grid's rows as a person sees them. One with pinned columns draws each row in several pieces,
+// and one that recycles its elements keeps them in any order.
+func assembleRows(grid *Node) {
+	pieces := map[int][]*Node{}
+	for _, row := range grid.Rows() {
+		if row.RowIndex > 0 {
+			pieces[row.RowIndex] = append(pieces[row.RowIndex], row)
+		}
+	}
+	for _, row := range pieces {
+		// Pieces stand side by side; rows that only share a number do not.
+		if !slices.ContainsFunc(row[1:], func(piece *Node) bool { return piece.Is(matched) || piece.Box.Y != row[0].Box.Y }) && !row[0].Is(matched) {
+			joinPieces(row)
+		}
+	}
+	if len(pieces) > 0 {
+		sortByIndex(grid)
+	}
+}
+
+// joinPieces gives all the cells to the widest piece, which is the one in the pane that scrolls across.
+func joinPieces(pieces []*Node) {
+	widest := slices.MaxFunc(pieces, func(a, b *Node) int { return cmp.Compare(a.Box.Width, b.Box.Width) })
+	var cells []*Node
+	for _, piece := range pieces {
+		cells, piece.Children = append(cells, piece.Children...), nil
+		if widest.Box = widest.Box.union(piece.Box); piece != widest {
+			piece.Role, piece.Name, piece.Flags = "", "", piece.Flags&^(pointer|listens|draggable)
+		}
+	}
+	widest.Children = cells
+}
+
+// sortByIndex orders the rows, or the cells, wherever all siblings are numbered.
+func sortByIndex(n *Node) {
+	if !slices.ContainsFunc(n.Children, func(child *Node) bool { return child.RowIndex <= 0 || !child.isRow() && !child.IsCell() }) {
+		slices.SortStableFunc(n.Children, func(a, b *Node) int { return cmp.Compare(a.RowIndex, b.RowIndex) })
+	}
+	for _, child := range n.Children {
+		if !child.IsCell() {
+			sortByIndex(child)
+		}
+	}
+}
+
 // markDataTable gives rows and cells their classes, unless the table only lays out a page.
 func markDataTable(table *Node) bool {
 	rows := table.Rows()
@@ -40,7 +100,7 @@ func markDataTable(table *Node) bool {
 	for index, row := range rows {
 		cells[index] = row.Cells()
 		for _, cell := range cells[index] {
-			headed = headed || cell.Role == "columnheader" || cell.Role == "rowheader"
+			headed = headed || cell.Part() == "columnheader" || cell.Part() == "rowheader"
 		}
 		if width := len(cells[index]); width > 1 {
 			widths[width]++

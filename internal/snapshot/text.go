@@ -170,3 +170,8 @@ func Excerpt(text, part string) string {
 	}
 	return Shorten(text, size)
 }
+
+// SaysLoading reports whether a text says no more than that.
+func SaysLoading(text string) bool {
+	return strings.EqualFold(strings.TrimRight(text, "0123456789 .…#"), "loading")
+}

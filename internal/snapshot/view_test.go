@@ -158,7 +158,7 @@ func TestFlagsAreThoseOfThePageScript(t *testing.T) {
 	}
 	for name, flag := range map[string]Flags{
 		"spaceBefore": SpaceBefore, "breakBefore": BreakBefore, "inline": Inline, "onScreen": OnScreen, "pointer": pointer, "listens": listens,
-		"draggable": draggable, "nameIsText": nameIsText, "positioned": Positioned, "error": errorNote, "live": live, "preformatted": Preformatted,
+		"draggable": draggable, "nameIsText": nameIsText, "positioned": Positioned, "notice": notice, "live": live, "preformatted": Preformatted,
 		"editor": Editor, "hasPopup": HasPopup, "struck": Struck,
 	} {
 		if !strings.Contains(string(source), fmt.Sprintf(" %s: %d,", name, flag)) {

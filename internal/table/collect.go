@@ -3,6 +3,8 @@ package table
 import (
 	"slices"
 	"strings"
+
+	"github.com/pagelens/pagelens/internal/snapshot"
 )
 
 // Collector joins the rows that a virtual list shows at each scroll position, each row once.
@@ -78,11 +80,7 @@ func (c *Collector) endsWith(rows []Row) bool {
 
 // SaysLoading reports whether a row of a window is a placeholder that says so.
 func SaysLoading(window []Row) bool {
-	return slices.ContainsFunc(window, func(row Row) bool {
-		return slices.ContainsFunc(row.Cells, func(cell string) bool {
-			return strings.EqualFold(strings.TrimRight(cell, "0123456789 .…#"), "loading")
-		})
-	})
+	return slices.ContainsFunc(window, func(row Row) bool { return slices.ContainsFunc(row.Cells, snapshot.SaysLoading) })
 }
 
 // MayBeLoading reports whether a window could have placeholders: rows that are blank, or several that say the same.

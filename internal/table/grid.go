@@ -16,10 +16,11 @@ type GridRow struct {
 
 // IsHeader reports whether it names the columns.
 func (r GridRow) IsHeader() bool {
-	return r.Node.Parent.Tag == "thead" || !slices.ContainsFunc(r.Cells, func(cell *snapshot.Node) bool {
-		return cell != nil && cell.Role != "columnheader" && cell.Leaves > 0
-	}) && r.Node.Leaves > 0
+	return r.Node.Parent.Tag == "thead" || slices.ContainsFunc(r.Cells, namesColumn) &&
+		!slices.ContainsFunc(r.Cells, func(cell *snapshot.Node) bool { return cell != nil && !namesColumn(cell) && cell.Leaves > 0 })
 }
+
+func namesColumn(cell *snapshot.Node) bool { return cell != nil && cell.Part() == "columnheader" }
 
 // Grid returns the rows of a table, all of one width.
 func Grid(table *snapshot.Node) (grid []GridRow) {
@@ -75,8 +76,7 @@ func Grid(table *snapshot.Node) (grid []GridRow) {
 	return grid
 }
 
-// visualRows returns a table's rows as a person sees them. A grid that recycles its rows keeps them in any
-// order, and one with pinned columns draws each row in several parts.
+// visualRows returns a table's rows in the order that a person sees. A grid that recycles them keeps them in any.
 func visualRows(table *snapshot.Node) (rows []GridRow) {
 	indexed, placed := true, true
 	for _, row := range table.Rows() {
@@ -87,25 +87,13 @@ func visualRows(table *snapshot.Node) (rows []GridRow) {
 			placed = placed && (row.Is(snapshot.Positioned) || rows[len(rows)-1].IsHeader())
 		}
 	}
-	if !indexed {
-		if placed {
-			slices.SortStableFunc(rows, func(a, b GridRow) int {
-				if a.IsHeader() || b.IsHeader() {
-					return 0
-				}
-				return cmp.Compare(a.Node.Box.Y, b.Node.Box.Y)
-			})
+	slices.SortStableFunc(rows, func(a, b GridRow) int {
+		if indexed {
+			return cmp.Compare(a.Node.RowIndex, b.Node.RowIndex)
+		} else if !placed || a.IsHeader() || b.IsHeader() {
+			return 0
 		}
-		return rows
-	}
-	slices.SortStableFunc(rows, func(a, b GridRow) int { return cmp.Compare(a.Node.RowIndex, b.Node.RowIndex) })
-	var whole []GridRow
-	for _, part := range rows {
-		if last := len(whole) - 1; last >= 0 && whole[last].Node.RowIndex == part.Node.RowIndex {
-			whole[last].Cells = append(whole[last].Cells, part.Cells...)
-		} else {
-			whole = append(whole, part)
-		}
-	}
-	return whole
+		return cmp.Compare(a.Node.Box.Y, b.Node.Box.Y)
+	})
+	return rows
 }

@@ -69,10 +69,28 @@ func (s *Sighting) Whole(body [][]string) [][]string {
 	return rows
 }
 
-// Shortfall says so if a grid claims more than so many rows.
+// Shortfall says so if a grid claims more than so many rows, or has room for columns that it does not draw.
 func (s *Sighting) Shortfall(rows int) string {
 	if count := s.List.RowIndex; s.List.IsTable() && count > rows {
 		return fmt.Sprintf("the grid says that it has %d rows; the others may be on further pages", count)
 	}
+	if len(s.Window) > 0 && lacksColumns(s.Window[0].Node) {
+		return "the grid draws only the columns that are in view; make room with `viewport 4000 720`"
+	}
 	return ""
+}
+
+func lacksColumns(row *snapshot.Node) bool {
+	const slack = 40 // for borders and a scroll bar
+	pane, cells := row.Closest(func(n *snapshot.Node) bool { return n.Scroll != nil && n.Scroll.MaxX > slack }), row.Cells()
+	if pane == nil || row.RowIndex == 0 || len(cells) == 0 {
+		return false
+	}
+	// Pinned cells do not scroll, so they may hide a gap from one of these two measures.
+	var drawn int32
+	for _, cell := range cells {
+		drawn += cell.Box.Width
+	}
+	end := pane.Box.Right() + int32(pane.Scroll.MaxX-pane.Scroll.X)
+	return drawn < pane.Box.Width+int32(pane.Scroll.MaxX)-slack || cells[len(cells)-1].Box.Right() < end-slack
 }

@@ -43,7 +43,7 @@ func Largest(d *snapshot.Document, within *snapshot.Node) (best *snapshot.Node) 
 
 func hasHeader(table *snapshot.Node) bool {
 	rows := table.Rows()
-	return len(rows) > 1 && slices.ContainsFunc(rows[0].Cells(), func(cell *snapshot.Node) bool { return cell.Role == "columnheader" })
+	return len(rows) > 1 && slices.ContainsFunc(rows[0].Cells(), namesColumn)
 }
 
 func isDataTable(n *snapshot.Node) bool { return n.IsTable() && n.Class == snapshot.Region }

@@ -10,7 +10,7 @@ import { isSecret } from './secrets.js'
 
 export const FLAG = {
   spaceBefore: 1, breakBefore: 2, inline: 4, onScreen: 8, pointer: 16, listens: 32, draggable: 64,
-  nameIsText: 128, positioned: 256, error: 512, live: 1024, preformatted: 2048, editor: 4096, hasPopup: 8192, struck: 16384,
+  nameIsText: 128, positioned: 256, notice: 512, live: 1024, preformatted: 2048, editor: 4096, hasPopup: 8192, struck: 16384,
 }
 
 export const FIELD = {

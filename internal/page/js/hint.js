@@ -53,6 +53,11 @@ function withIcons(element) {
   return parts
 }
 
+/** A toggle keeps the icon of its other state, hidden. @param {Element} element */
+function withShownIcons(element) {
+  return withIcons(element).filter(part => part === element || part.checkVisibility())
+}
+
 /** @param {Element} element */
 function tooltip(element) {
   const wrapper = element.parentElement?.childElementCount === 1 ? [element.parentElement] : []
@@ -65,7 +70,7 @@ function tooltip(element) {
 
 /** @param {Element} element */
 function iconName(element) {
-  for (const part of withIcons(element).toReversed()) {
+  for (const part of withShownIcons(element).toReversed()) {
     const sprite = tagOf(part) === 'use' && (part.getAttribute('href') ?? part.getAttribute('xlink:href'))?.split('#')[1]
     const named = part.getAttribute('data-icon') ?? (tagOf(part).endsWith('-icon') && (part.getAttribute('name') ?? part.getAttribute('icon')))
     const classes = [...(part.getAttribute('class') ?? '').matchAll(ICON)].map(match => match[1])
@@ -85,6 +90,6 @@ function linkTarget(element) {
 
 /** @param {Element} element */
 function purpose(element) {
-  const called = withIcons(element).map(part => ['id', 'class', 'data-testid'].map(name => part.getAttribute(name)).join(' '))
+  const called = withShownIcons(element).map(part => ['id', 'class', 'data-testid'].map(name => part.getAttribute(name)).join(' '))
   return PURPOSE.exec(called.join(' '))?.[1] ?? ''
 }

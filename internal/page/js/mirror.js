@@ -6,7 +6,7 @@ import { escaped } from './facts.js'
 import { impliedRole, isAnnotated } from './roles.js'
 
 /** Characters that are pictures in an icon font, or have no width. */
-export const ICON_GLYPHS = /[\ue000-\uf8ff\u200b\u00ad\ufeff]/g
+export const ICON_GLYPHS = /[\ue000-\uf8ff\u200b\u200e\u200f\u00ad\ufeff]/g
 
 /** @type {WeakMap<Node, ElementMirror>} */
 let mirrors = new WeakMap()
@@ -38,7 +38,8 @@ export class ElementMirror {
   annotated = false
   /** That of its tag. An annotated element's can depend on those around it. */
   role = ''
-  erring = false
+  /** Its class or id calls it an error or a message. */
+  notice = false
   /** @type {(ElementMirror | TextMirror)[] | undefined} */
   listed = undefined
   /** @type {ShadowRoot | undefined} */
@@ -60,7 +61,7 @@ export class ElementMirror {
     this.classes = this.node.getAttribute('class') ?? ''
     this.annotated = isAnnotated(this.node, this.classes)
     this.role = impliedRole(this.node, this.tag)
-    this.erring = /error|invalid/i.test(this.classes)
+    this.notice = /error|invalid|(?:^|\s)(?:alert|flash|success|toast)(?!\S)/i.test(this.classes) || /error/i.test(this.node.getAttribute('id') ?? '')
   }
 
   /** Its children as they are rendered. */

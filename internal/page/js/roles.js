@@ -69,6 +69,8 @@ export function roleOf(element) {
     if (CONTROL_ROLES.has(implied) || implied === 'iframe') break
     if (LABELLED_ROLES.has(given) || STRUCTURE_ROLES.has(given)) return given
   }
+  // Some menus leave the role off an item that opens another menu.
+  if (element.hasAttribute('aria-haspopup') && element.matches(':is([role=menu],[role=menubar]) > :is(li,div)[tabindex]')) return 'menuitem'
   if (implied) return implied
   if (isEditor(element)) return 'textbox'
   if (element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby')) {

@@ -234,7 +234,7 @@ export class Walk {
       }
       if (clickListeners.has(element)) visit.flags |= FLAG.listens
       if (visit.flags & ACTS && visit.style.pointerEvents === 'none') visit.flags &= ~ACTS
-      if (visit.mirror.erring) visit.flags |= FLAG.error
+      if (visit.mirror.notice) visit.flags |= FLAG.notice
     }
     if (tag === 'pre') visit.inner = { ...visit.inner, code: true }
     if (!annotated) return
