@@ -12,6 +12,8 @@ import (
 const (
 	// settleLimit is when settling gives up.
 	settleLimit = 3 * time.Second
+	// startLimit is when it gives up on a new page, whose time does not run while its scripts keep it from answering.
+	startLimit = 2 * settleLimit
 	// shortTimer is the longest timer to wait for once there is an effect. A longer one usually hides a toast.
 	shortTimer = time.Second
 	// quietSpell is how long a page must do nothing before "no change" is said, or a timer of unknown length is
@@ -40,17 +42,25 @@ type settlement struct {
 func (s *step) settle(ctx context.Context) error {
 	start := time.Now()
 	deadline, _ := ctx.Deadline()
-	giveUp := start.Add(min(settleLimit, time.Until(deadline)*3/4))
-	waiting, cancel := context.WithDeadline(ctx, giveUp)
-	defer cancel()
+	longest := min(startLimit, time.Until(deadline)*3/4)
+	limit := min(settleLimit, longest)
 
 	s.settlement = settlement{}
 	s.watch.AskAhead()
 	var nextGlance time.Time
 	mutations, calm := 0, false // at the last capture
 	for first := true; ; first = false {
+		starting, asked, patience := s.watch.Navigated, time.Now(), limit
+		if starting {
+			patience = longest
+		}
+		waiting, cancel := context.WithDeadline(ctx, start.Add(patience))
 		pulse, err := s.watch.Pulse(waiting)
-		if errors.Is(err, context.DeadlineExceeded) || err == nil && time.Now().After(giveUp) {
+		cancel()
+		if held := time.Since(asked); starting && held > 10*poll {
+			limit = min(limit+held, longest)
+		}
+		if errors.Is(err, context.DeadlineExceeded) || err == nil && time.Since(start) > limit {
 			return s.giveUp(ctx)
 		} else if err != nil {
 			return err
@@ -73,7 +83,7 @@ func (s *step) settle(ctx context.Context) error {
 			if glance && s.diff != nil && !s.diff.Empty() {
 				s.passing = append(s.passing, s.after)
 			}
-			if !busy && s.isOver(quiet, time.Since(start), time.Until(giveUp)) && !s.mayBeTicker(ctx, time.Since(start)) {
+			if !busy && s.isOver(quiet, time.Since(start), limit-time.Since(start)) && !s.mayBeTicker(ctx, time.Since(start)) {
 				return nil
 			}
 		}
@@ -126,9 +136,12 @@ func (s *step) giveUp(ctx context.Context) error {
 		s.comparison, s.pending = nil, []string{"loading " + snapshot.BareURL(s.page.withoutSecrets(address))}
 		return nil
 	}
-	s.pending = s.pulse.Pending
-	if len(s.pending) == 0 && (s.pulse.Stirring || s.pulse.StillFor < quietSpell) && s.pulse.Mutations > 0 {
+	switch s.pending = s.pulse.Pending; {
+	case len(s.pending) > 0:
+	case (s.pulse.Stirring || s.pulse.StillFor < quietSpell) && s.pulse.Mutations > 0:
 		s.pending = []string{"the page is still changing"}
+	default:
+		s.pending = []string{"the page's scripts"}
 	}
 	err := s.captureAfter(ctx, page.CaptureOptions{})
 	if errors.Is(err, context.DeadlineExceeded) && s.before != nil {
