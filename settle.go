@@ -12,7 +12,7 @@ import (
 const (
 	// settleLimit is when settling gives up.
 	settleLimit = 3 * time.Second
-	// startLimit is when it gives up on a new page, whose time does not run while its scripts keep it from answering.
+	// startLimit is when it gives up on a new page that is busy with its own scripts.
 	startLimit = 2 * settleLimit
 	// shortTimer is the longest timer to wait for once there is an effect. A longer one usually hides a toast.
 	shortTimer = time.Second
@@ -38,29 +38,41 @@ type settlement struct {
 	passing []*snapshot.Document
 }
 
+// allowance is the time to settle in. Its end moves towards the latest while a new page keeps a pulse waiting.
+type allowance struct{ end, latest time.Time }
+
+// pulse fails with context.DeadlineExceeded once the time is up.
+func (a *allowance) pulse(ctx context.Context, watch *page.Watch) (page.Pulse, error) {
+	starting, asked, deadline := watch.Navigated, time.Now(), a.end
+	if starting {
+		deadline = a.latest
+	}
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	pulse, err := watch.Pulse(ctx)
+	if held := time.Since(asked); starting && held > 10*poll {
+		a.end = a.end.Add(min(held, a.latest.Sub(a.end)))
+	}
+	if err == nil && time.Now().After(a.end) {
+		err = context.DeadlineExceeded
+	}
+	return pulse, err
+}
+
 // settle waits until the page has done all that the action set off, and captures it.
 func (s *step) settle(ctx context.Context) error {
 	start := time.Now()
 	deadline, _ := ctx.Deadline()
 	longest := min(startLimit, time.Until(deadline)*3/4)
-	limit := min(settleLimit, longest)
+	allowed := allowance{start.Add(min(settleLimit, longest)), start.Add(longest)}
 
 	s.settlement = settlement{}
 	s.watch.AskAhead()
 	var nextGlance time.Time
 	mutations, calm := 0, false // at the last capture
 	for first := true; ; first = false {
-		starting, asked, patience := s.watch.Navigated, time.Now(), limit
-		if starting {
-			patience = longest
-		}
-		waiting, cancel := context.WithDeadline(ctx, start.Add(patience))
-		pulse, err := s.watch.Pulse(waiting)
-		cancel()
-		if held := time.Since(asked); starting && held > 10*poll {
-			limit = min(limit+held, longest)
-		}
-		if errors.Is(err, context.DeadlineExceeded) || err == nil && time.Since(start) > limit {
+		pulse, err := allowed.pulse(ctx, s.watch)
+		if errors.Is(err, context.DeadlineExceeded) {
 			return s.giveUp(ctx)
 		} else if err != nil {
 			return err
@@ -83,7 +95,7 @@ func (s *step) settle(ctx context.Context) error {
 			if glance && s.diff != nil && !s.diff.Empty() {
 				s.passing = append(s.passing, s.after)
 			}
-			if !busy && s.isOver(quiet, time.Since(start), limit-time.Since(start)) && !s.mayBeTicker(ctx, time.Since(start)) {
+			if !busy && s.isOver(quiet, time.Since(start), time.Until(allowed.end)) && !s.mayBeTicker(ctx, time.Since(start)) {
 				return nil
 			}
 		}

@@ -56,8 +56,11 @@ func assembleRows(grid *Node) {
 		}
 	}
 	for _, row := range pieces {
-		// Pieces stand side by side; rows that only share a number do not.
-		if !slices.ContainsFunc(row[1:], func(piece *Node) bool { return piece.Is(matched) || piece.Box.Y != row[0].Box.Y }) && !row[0].Is(matched) {
+		// Rows that only share a number do not stand side by side, and a piece that a query asks for keeps its own cells.
+		_, middle := row[0].Box.Center()
+		if !slices.ContainsFunc(row, func(piece *Node) bool {
+			return middle < piece.Box.Y || middle > piece.Box.Bottom() || piece.Is(matched)
+		}) {
 			joinPieces(row)
 		}
 	}
