@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pagelens/pagelens/internal/snapshot"
 	"github.com/pagelens/pagelens/internal/tokens"
@@ -14,7 +16,7 @@ import (
 type Found struct {
 	// Text has a line for each match, with its row, card or section.
 	Text string `json:"-"`
-	// Count is the number of matches, also of those that the budget leaves out of Text and Matches.
+	// Count is the number of matches, also of those that are left out of Text and Matches.
 	Count   int       `json:"count"`
 	Matches []Element `json:"matches"`
 }
@@ -38,6 +40,9 @@ func (p *Page) Find(ctx context.Context, target Target, options ...Option) (*Fou
 		var lines []string
 		var lastRow *snapshot.Node
 		room := o.limit() - 20
+		if !o.All {
+			nodes = prefer(nodes, func(n *snapshot.Node) bool { return !onlyInsideWords(n.Label(), target.seen.Text) })
+		}
 		for _, n := range nodes {
 			// A row or a small card is shown whole, with the controls that act on the match.
 			row := n.Closest((*snapshot.Node).IsEntry)
@@ -74,11 +79,20 @@ func (p *Page) Find(ctx context.Context, target Target, options ...Option) (*Fou
 			}
 			lastRow, lines, found.Matches = row, append(lines, line), append(found.Matches, element)
 		}
-		if more := len(nodes) - len(found.Matches); more > 0 {
+		if more := found.Count - len(found.Matches); more > 0 {
 			lines = append(lines, fmt.Sprintf("and %d more: narrow the text, or use --all", more))
 		}
 		found.Text = strings.Clone(joinLines(lines...))
 		return found, nil
+	})
+}
+
+// onlyInsideWords reports whether a text has a part, but never at the start of a word, as "Commit" has "MIT".
+func onlyInsideWords(text, part string) bool {
+	before := strings.Split(strings.ToLower(text), strings.ToLower(part))
+	return part != "" && len(before) > 1 && !slices.ContainsFunc(before[:len(before)-1], func(lead string) bool {
+		last, _ := utf8.DecodeLastRuneInString(lead)
+		return !unicode.IsLower(last)
 	})
 }
 
