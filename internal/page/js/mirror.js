@@ -40,6 +40,8 @@ export class ElementMirror {
   role = ''
   /** Its class or id calls it an error or a message. */
   notice = false
+  /** Only a script can focus it, and it has a class to know its peers by. */
+  awaitsFocus = false
   /** @type {(ElementMirror | TextMirror)[] | undefined} */
   listed = undefined
   /** @type {ShadowRoot | undefined} */
@@ -61,6 +63,7 @@ export class ElementMirror {
     this.classes = this.node.getAttribute('class') ?? ''
     this.annotated = isAnnotated(this.node, this.classes)
     this.role = impliedRole(this.node, this.tag)
+    this.awaitsFocus = this.classes !== '' && this.node.getAttribute('tabindex') === '-1'
     this.notice = /error|invalid|(?:^|\s)(?:alert|flash|success|toast)(?!\S)/i.test(this.classes) || /error/i.test(this.node.getAttribute('id') ?? '')
   }
 

@@ -87,6 +87,9 @@ export class Walk {
   /** The elements that it is inside of: a page can be nested deeper than calls can. @type {Visit[]} */
   visits = []
 
+  /** The classes of the widgets that Tab stops at, in each root. @type {Map<Node, Set<string | null>>} */
+  tabStops = new Map()
+
   /** @param {CaptureOptions} options */
   constructor(options) {
     flushMutations()
@@ -232,7 +235,7 @@ export class Walk {
         visit.inner = { ...context, pointer: !context.pointer }
         if (!context.pointer) visit.flags |= FLAG.pointer
       }
-      if (clickListeners.has(element)) visit.flags |= FLAG.listens
+      if (clickListeners.has(element) || (visit.mirror.awaitsFocus && this.isRoving(visit.mirror))) visit.flags |= FLAG.listens
       if (visit.flags & ACTS && visit.style.pointerEvents === 'none') visit.flags &= ~ACTS
       if (visit.mirror.notice) visit.flags |= FLAG.notice
     }
@@ -244,6 +247,17 @@ export class Walk {
     if (isControl && element.ariaHasPopup) visit.flags |= FLAG.hasPopup
     if (element.hasAttribute('inert')) visit.inner = { ...visit.inner, states: `${visit.inner.states} inert` }
     if (element.ariaDisabled === 'true') visit.inner = { ...visit.inner, states: `${visit.inner.states} disabled` }
+  }
+
+  /** Whether an element is an item of a list in which only the current one has a role. @param {ElementMirror} mirror */
+  isRoving({ node, classes }) {
+    const root = rootOf(node)
+    let current = this.tabStops.get(root)
+    if (!current) {
+      const controls = [...root.querySelectorAll('[tabindex="0"][role]')].filter(stop => CONTROL_ROLES.has(roleOf(stop)))
+      this.tabStops.set(root, (current = new Set(controls.map(stop => stop.getAttribute('class')))))
+    }
+    return current.has(classes)
   }
 
   /**
