@@ -169,6 +169,7 @@ func (s *step) report(ctx context.Context) (*Change, error) {
 		change.Changed, change.Text = true, joinLines(verdict, change.eventLines())
 		return change, nil
 	}
+	p.roamed = p.roamed || s.diff == nil || s.movedView() || p.scrolledUnseen(s.before)
 	p.settled, p.acted = s.after, s.verdict != ""
 	change.Title, change.URL, change.Navigated = s.after.Title, s.after.URL, s.diff == nil
 	if failed := p.tab().LoadFailure(); failed != nil && change.Navigated {
@@ -209,7 +210,7 @@ func (s *step) report(ctx context.Context) (*Change, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	p.viewed, change.view = s.after, view
+	p.viewed, p.roamed, change.view = s.after, false, view
 	if change.Navigated {
 		change.Text = joinLines(verdict, aside, view.Text)
 	} else {

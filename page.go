@@ -22,6 +22,8 @@ type Page struct {
 	refs *snapshot.Refs
 	// viewed is the page as the caller last saw it, and settled as it was after the last view or action.
 	viewed, settled *snapshot.Document
+	// roamed says that between those two it was scrolled, and not just to reach a target.
+	roamed bool
 	// acted says that the page was reached by an action, and not by its address.
 	acted bool
 	// interrupted is the action that a dialog has held up.

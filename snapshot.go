@@ -67,8 +67,13 @@ func (p *Page) List(ctx context.Context, options ...Option) (*Snapshot, error) {
 // saw makes a view of the whole page the one that later changes are told against.
 func (p *Page) saw(doc *snapshot.Document, o *options) {
 	if o.Scope.Node == nil {
-		p.viewed, p.settled = doc, doc
+		p.viewed, p.settled, p.roamed = doc, doc, false
 	}
+}
+
+// scrolledUnseen reports whether the page may have been scrolled since the last view or action.
+func (p *Page) scrolledUnseen(doc *snapshot.Document) bool {
+	return p.settled == nil || doc.ScrolledFrom(p.settled)
 }
 
 // look captures the page for a view, and sets the view's scope.
@@ -130,7 +135,7 @@ func (p *Page) Diff(ctx context.Context, options ...Option) (*Snapshot, error) {
 			return nil, err
 		}
 		c := compare(p.viewed, doc)
-		c.revealIf(c.scrolled())
+		c.revealIf(c.scrolled() && (p.roamed || p.scrolledUnseen(doc)))
 		o.Onward = p.acted
 		view, err := c.render(p.refs, o.Options)
 		if err != nil {
