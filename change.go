@@ -210,7 +210,8 @@ func (s *step) report(ctx context.Context) (*Change, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	p.viewed, p.roamed, change.view = s.after, false, view
+	p.saw(s.after, s.options)
+	change.view = view
 	if change.Navigated {
 		change.Text = joinLines(verdict, aside, view.Text)
 	} else {
